@@ -1,0 +1,3 @@
+from foreread.cli import main
+
+main()

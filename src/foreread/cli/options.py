@@ -1,0 +1,36 @@
+"""Options that several commands share, and the way to the workspace."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+import click
+
+from foreread.records import DEFAULT_READER
+
+if TYPE_CHECKING:
+    from foreread.workspace import Workspace
+
+
+class _Date(click.ParamType):
+    name = "date"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        text = str(value)
+        try:
+            return date.fromisoformat(text + "-01" * (2 - text.count("-")))
+        except ValueError:
+            self.fail(f"{text!r} is not a date like 2024, 2024-06 or 2024-06-30.", param, ctx)
+
+
+DATE = _Date()
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+reader_option = click.option(
+    "--reader", default=DEFAULT_READER, metavar="NAME", help="The reader. Default: me."
+)
+
+
+def open_workspace() -> "Workspace":
+    from foreread.workspace import Workspace
+
+    return Workspace(click.get_current_context().obj)

@@ -1,0 +1,1 @@
+"""The workspace's SQLite database and its cache of derived arrays."""

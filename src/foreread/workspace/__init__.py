@@ -1,0 +1,7 @@
+"""The Python API, and the only door for the command line and the web app. One module a subject."""
+
+from foreread.workspace.sources import SourceWorkspace
+
+
+class Workspace(SourceWorkspace):
+    """One folder with papers, readers and everything derived from them."""
