@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from foreread.cli import answers, concepts, library, sources
-from foreread.cli.terminal import Notices, ProgressBars
+from foreread.cli.terminal import Notices, ProgressBars, plain
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.progress import reporting_to
 
@@ -20,9 +20,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when `head` has seen enough
         except (ForereadError, OSError, sqlite3.DatabaseError) as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 2 if isinstance(error, InvalidValueError) else 1
-            raise failure from error
+            click.echo(f"Error: {plain(error)}", err=True)
+            context.exit(2 if isinstance(error, InvalidValueError) else 1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

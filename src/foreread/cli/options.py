@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from foreread.workspace import Workspace
 
 
-class _Date(click.ParamType):
+class _Date(click.ParamType[date]):
     name = "date"
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> date:
