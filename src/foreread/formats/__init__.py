@@ -1,0 +1,26 @@
+"""Files to records and back, one module a format. A parser loads only when a file needs it."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from foreread.errors import InvalidValueError
+from foreread.records import Entry, Skipped
+
+_WRITERS = {"jsonl": "jsonl", "bibtex": "bibtex_export", "ris": "ris", "csl": "csl", "csv": "spreadsheet"}
+FORMATS = tuple(_WRITERS)
+
+
+def read_library(path: Path) -> list[Entry | Skipped]:
+    """Every item of a library file or a Zotero database, in order. The content tells the format."""
+    from foreread.formats.recognise import read_any
+
+    return read_any(path)
+
+
+def write_library(entries: Iterable[Entry], format: str) -> str:
+    """The entries as the text of a file, to be saved as UTF-8 with its line ends unchanged."""
+    if format not in FORMATS:
+        raise InvalidValueError(f"There is no format '{format}'; choose one of {', '.join(FORMATS)}.")
+    text: str = import_module(f"{__name__}.{_WRITERS[format]}").write(entries)
+    return text

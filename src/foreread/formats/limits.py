@@ -1,0 +1,8 @@
+"""Bounds on what a file may ask of us, each far above any real library. docs/formats.md states them."""
+
+MAX_FILE_BYTES = 512 * 2**20  # on disk, and again after decompression
+MAX_ENTRY_CHARACTERS = 1_000_000
+MAX_NESTING = 100
+
+TOO_LONG = f"longer than the limit of {MAX_ENTRY_CHARACTERS:,} characters for one entry"
+TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
