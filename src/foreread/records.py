@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from urllib.parse import quote
 
 DEFAULT_READER = "me"
 
@@ -26,6 +27,15 @@ class Paper:
     def text(self) -> str:
         """What classifiers and text models see."""
         return f"{self.title}. {self.abstract}" if self.abstract else self.title
+
+    @property
+    def link(self) -> str | None:
+        """Where to read it. Only ever an http or https address, whatever the source said."""
+        if self.arxiv:
+            return f"https://arxiv.org/abs/{quote(self.arxiv)}"
+        if self.doi:
+            return f"https://doi.org/{quote(self.doi)}"
+        return self.url if self.url and self.url.lower().startswith(("http://", "https://")) else None
 
 
 @dataclass(frozen=True, slots=True)
