@@ -19,7 +19,7 @@ def read_library(path: Path) -> list[Entry | Skipped]:
 
 
 def write_library(entries: Iterable[Entry], format: str) -> str:
-    """The entries as the text of a file, to be saved as UTF-8 with its line ends unchanged."""
+    """The entries as the text of a file, to be saved as UTF-8."""
     if format not in FORMATS:
         raise InvalidValueError(f"There is no format '{format}'; choose one of {', '.join(FORMATS)}.")
     text: str = import_module(f"{__name__}.{_WRITERS[format]}").write(entries)

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from foreread.errors import InvalidValueError
-from foreread.formats.dates import publication_date
-from foreread.formats.identifiers import clean_arxiv, clean_doi
+from foreread.formats.drafts import Draft
+from foreread.formats.json_values import text_in, texts_in
 from foreread.formats.limits import MAX_ENTRY_CHARACTERS, TOO_DEEP, TOO_LONG
+from foreread.formats.text import tidy
 from foreread.records import Entry, Paper, Skipped
 
 
@@ -20,33 +20,44 @@ def objects(lines: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]] | Skipp
         elif line.strip():
             try:
                 value = json.loads(line)
-            except RecursionError:
-                yield Skipped(where, TOO_DEEP)
-            except ValueError as error:
-                yield Skipped(where, f"not valid JSON: {getattr(error, 'msg', 'a number is too long')}")
+            except (ValueError, RecursionError) as error:
+                yield Skipped(where, fault_in(error))
             else:
                 yield (where, value) if isinstance(value, dict) else Skipped(where, "not a JSON object")
 
 
+def fault_in(error: Exception) -> str:
+    """Why the JSON decoder gave up."""
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    return f"not valid JSON ({getattr(error, 'msg', 'a number is too long').removesuffix(' at')})"
+
+
+def draft_from_json(fields: Mapping[str, Any], where: str = "") -> Draft:
+    return Draft(
+        where=where,
+        title=text_in(fields, "title"),
+        abstract=text_in(fields, "abstract"),
+        authors=texts_in(fields, "authors"),
+        year=text_in(fields, "year"),
+        published=text_in(fields, "published"),
+        venue=text_in(fields, "venue"),
+        doi=text_in(fields, "doi"),
+        arxiv=text_in(fields, "arxiv"),
+        url=text_in(fields, "url"),
+        kind=text_in(fields, "kind"),
+        id=tidy(text_in(fields, "id")),
+        reader=text_in(fields, "reader"),
+        added=text_in(fields, "added"),
+        tags=texts_in(fields, "tags"),
+        collections=texts_in(fields, "collections"),
+        to_text=tidy,
+    )
+
+
 def paper_from_json(fields: Mapping[str, Any]) -> Paper:
     """The paper, with its id. Raises InvalidValueError, whose text is fit to be the reason for a skip."""
-    title = _text(fields, "title")
-    if not title:
-        raise InvalidValueError("no title")
-    year, published = publication_date(_text(fields, "published"))
-    return Paper(
-        title=title,
-        abstract=_text(fields, "abstract"),
-        authors=_texts(fields, "authors"),
-        year=publication_date(_text(fields, "year"))[0] or year,
-        published=published,
-        venue=_text(fields, "venue"),
-        doi=clean_doi(_text(fields, "doi")),
-        arxiv=clean_arxiv(_text(fields, "arxiv")),
-        url=_text(fields, "url") or None,
-        kind=_text(fields, "kind") or "article",
-        id=_text(fields, "id") or None,
-    )
+    return draft_from_json(fields).paper()
 
 
 def paper_to_json(paper: Paper) -> dict[str, Any]:
@@ -77,23 +88,3 @@ def entry_to_json(entry: Entry) -> dict[str, Any]:
 
 def write(entries: Iterable[Entry]) -> str:
     return "".join(json.dumps(entry_to_json(entry), ensure_ascii=False) + "\n" for entry in entries)
-
-
-def _text(fields: Mapping[str, Any], name: str) -> str:
-    return _scalar(fields.get(name), name)
-
-
-def _texts(fields: Mapping[str, Any], name: str) -> tuple[str, ...]:
-    values = fields.get(name)
-    if not isinstance(values, list):
-        values = _scalar(values, name).split(";")
-    return tuple(text for value in values if (text := _scalar(value, name)))
-
-
-def _scalar(value: object, name: str) -> str:
-    if isinstance(value, str):
-        # JSON can spell half of a surrogate pair, which no file or database can hold.
-        return (value if value.isascii() else value.encode("utf-8", "replace").decode("utf-8")).strip()
-    if isinstance(value, list | dict):
-        raise InvalidValueError(f"'{name}' is not text")
-    return "" if value is None else str(value)

@@ -19,6 +19,10 @@ Row = tuple[int, list[str]]
 """A line number, and one cell for each column of the header, as it was written."""
 
 
+class NoHeaderError(ForereadError):
+    """No row near the top names the required columns."""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: dict[str, int]  # the position of each wanted field that is there
@@ -47,7 +51,7 @@ def read_table(
                 columns, header, start, chosen = found, cells, number, separator
     if not columns:
         wanted = " and ".join(f"'{fields[field][0]}'" for field in required)
-        raise ForereadError(f"{name} has no header row with {wanted}; add one that names the columns.")
+        raise NoHeaderError(f"{name} has no header row with {wanted}; add one that names the columns.")
     rows = _rows(chain(top[start:], lines), chosen if len(header) > 1 else _NO_SEPARATOR, header, start)
     return Table(columns, header, rows)
 
