@@ -11,6 +11,7 @@ from foreread.errors import ForereadError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 WRITER_PATIENCE_SECONDS = 3600  # a writer queues behind even the longest import
+_CACHE_KILOBYTES = 128 * 1024  # taken only as needed; a large import writes all over its indexes
 
 
 class Database:
@@ -26,6 +27,7 @@ class Database:
         if not hasattr(self._local, "connection"):
             connection = sqlite3.connect(self.path, timeout=WRITER_PATIENCE_SECONDS, isolation_level=None)
             connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             self._local.connection = connection
         return self._local.connection  # type: ignore[no-any-return]
 
@@ -45,8 +47,24 @@ class Database:
             yield connection
             return
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        self._local.scrub = False
         with connection:
             yield connection
+        if self._local.scrub:
+            connection.execute("VACUUM")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def scrub_after_commit(self) -> None:
+        """Have the file and its log rewritten, since deleted rows linger in their free space."""
+        self._local.scrub = True
+
+    def references_to(self, table: str) -> list[tuple[str, str]]:
+        """Each table and column that refers to `table`."""
+        return self.execute(
+            """SELECT name, "from" FROM sqlite_schema, pragma_foreign_key_list(name)
+            WHERE type = 'table' AND "table" = ?""",
+            table,
+        ).fetchall()
 
     @property
     def version(self) -> int:

@@ -1,7 +1,159 @@
 """Importing, exporting and looking after libraries."""
 
+import logging
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from foreread import formats
+from foreread.errors import ForereadError, InvalidValueError
+from foreread.records import DEFAULT_READER, Entry, Paper, Skipped
+from foreread.store import datasets, importing, libraries, readers, undoing
+from foreread.store.importing import ImportReport
+from foreread.store.readers import Reader
+from foreread.store.undoing import Import
 from foreread.workspace.base import WorkspaceBase
+
+logger = logging.getLogger(__name__)
 
 
 class LibraryWorkspace(WorkspaceBase):
-    pass
+    def import_(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        reader: str = DEFAULT_READER,
+        candidates: bool = False,
+        private: bool = False,
+    ) -> ImportReport:
+        """Import a library file, Zotero's database, a data set folder or a BibSonomy dump."""
+        from foreread.formats import dataset, streams
+
+        path = Path(path).expanduser()
+        source = str(path)
+        if path.is_dir():
+            papers, reads = streams.find_file(path, "papers.jsonl"), streams.find_file(path, "reads.csv")
+            if not papers or not reads:
+                raise ForereadError(f"{path} is not a data set.")
+            return datasets.add_data_set(
+                self.database, dataset.read_papers(papers), dataset.read_reads(reads), source, private=private
+            )
+        entries = [replace(e, key=None) if isinstance(e, Entry) else e for e in formats.read_library(path)]
+        return self.add(entries, source=source, reader=reader, candidates=candidates, private=private)
+
+    def add(
+        self,
+        entries: Iterable[Entry | Skipped],
+        *,
+        source: str,
+        reader: str = DEFAULT_READER,
+        candidates: bool = False,
+        private: bool = False,
+    ) -> ImportReport:
+        """Add entries as one import. `private` applies to the readers that it creates.
+
+        An entry's own `reader` overrides the argument. One with a `key` replaces the entry of the same
+        source, reader and key.
+        """
+        owner = None if candidates else reader
+        return importing.add_entries(self.database, entries, source, owner, private=private)
+
+    def hold(
+        self, paper_id: str, *, reader: str, added: date | None, source: str, collection: str | None = None
+    ) -> int:
+        """Put a paper of the workspace in a reader's library. `undo_import` takes the result."""
+        return importing.hold(self.database, paper_id, reader, added, source, collection)
+
+    def fill_in(self, papers: Mapping[str, Paper], *, source: str) -> None:
+        """Add metadata to the papers with these ids, with no effect on reads or on who sees them."""
+        importing.fill_in(self.database, papers, source)
+
+    def imports(self, reader: str | None = None) -> list[Import]:
+        """Newest first. With a reader, those that brought papers for them alone."""
+        return undoing.imports(self.database, reader)
+
+    def undo_import(self, id: int, *, reader: str | None = None) -> None:
+        """Take back all that an import brought. With a reader, only one of `imports(reader)`."""
+        undoing.undo(self.database, id, reader)
+
+    def entry_keys(self, source: str) -> set[str]:
+        return undoing.entry_keys(self.database, source)
+
+    def withdraw(self, source: str, keys: Iterable[str]) -> int:
+        """Take back the source's entries with these keys, and say how many there were."""
+        return undoing.withdraw(self.database, source, keys)
+
+    def withdraw_source(self, source: str) -> int:
+        return undoing.withdraw_source(self.database, source)
+
+    def remove(self, paper_id: str, *, reader: str = DEFAULT_READER) -> None:
+        """Take a paper out of one reader's library."""
+        undoing.remove(self.database, paper_id, reader)
+
+    def library(
+        self,
+        reader: str = DEFAULT_READER,
+        *,
+        query: str | None = None,
+        collection: str | None = None,
+        tag: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Entry]:
+        """A reader's papers, newest first. `query` is words or their beginnings, and "quoted phrases"."""
+        if offset < 0 or (limit is not None and limit < 0):
+            raise InvalidValueError("limit and offset cannot be negative.")
+        page = slice(offset, None if limit is None else offset + limit)
+        with self.database.transaction(write=False):
+            return libraries.library(self.database, self._reader_key(reader), query, collection, tag, page)
+
+    def collections(self, reader: str = DEFAULT_READER) -> dict[str, int]:
+        """Each of the reader's collections, with its number of papers."""
+        held = libraries.holdings(self.database, self._reader_key(reader))
+        return libraries.tally(holding.collections for holding in held.values())
+
+    def tags(self, reader: str = DEFAULT_READER) -> dict[str, int]:
+        """Each of the reader's tags, with its number of papers."""
+        held = libraries.holdings(self.database, self._reader_key(reader))
+        return libraries.tally(holding.tags for holding in held.values())
+
+    def papers(self, ids: Iterable[str], *, reader: str | None = None) -> list[Paper]:
+        """The papers, in order. A reader gets only public papers and their own."""
+        with self.database.transaction(write=False):
+            viewer = None if reader is None else self._reader_key(reader)
+            keys = libraries.paper_keys(self.database, ids, viewer)
+            papers = libraries.load(self.database, keys, viewer)
+        return [papers[key] for key in keys]
+
+    def twins(self, reader: str = DEFAULT_READER) -> list[str]:
+        """Ids of papers that the reader holds under another record, such as a second data set's."""
+        with self.database.transaction(write=False):
+            return libraries.twins(self.database, self._reader_key(reader))
+
+    def export(self, reader: str | None = None, format: str = "jsonl") -> str:
+        """A reader's library, or else every public paper, as the text of a file."""
+        if reader is not None:
+            return formats.write_library(self.library(reader), format)
+        with self.database.transaction(write=False):
+            return formats.write_library(libraries.public_entries(self.database), format)
+
+    def readers(self) -> list[Reader]:
+        return readers.all_readers(self.database)
+
+    def add_reader(self, name: str, *, private: bool = False) -> None:
+        readers.add(self.database, name, private=private)
+
+    def share(self, reader: str, shared: bool = True) -> None:
+        """Let a reader's library inform what others see, or stop it."""
+        readers.share(self.database, reader, shared)
+
+    def delete_reader(self, reader: str) -> None:
+        """Erase a reader, all that is theirs alone, and the cache, which was derived from it."""
+        readers.delete(self.database, reader)
+        shutil.rmtree(self.cache_folder, ignore_errors=True)
+
+    def _reader_key(self, name: str) -> int:
+        return readers.find(self.database, name)[0]

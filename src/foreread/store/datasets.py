@@ -1,0 +1,153 @@
+"""Bringing in a data set: papers that keep their ids, and millions of reads."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from foreread.errors import ForereadError, InvalidValueError
+from foreread.progress import track
+from foreread.records import Entry, Read, Skipped
+from foreread.store import readers
+from foreread.store.database import Database
+from foreread.store.importing import Importer, ImportReport, run_import
+from foreread.store.rows import Role, to_metadata
+
+logger = logging.getLogger(__name__)
+
+
+def add_data_set(
+    database: Database,
+    papers: Iterable[Entry | Skipped],
+    reads: Iterable[Read | Skipped],
+    source: str,
+    *,
+    private: bool,
+) -> ImportReport:
+    """`papers` all have ids, each a different one. A read that cannot be used counts as a skipped entry."""
+
+    def work(importer: Importer) -> None:
+        importer.note("data set", private)
+        records = _add_papers(importer, papers)
+        if not records:
+            skipped = importer.report.skipped
+            cause = f"{skipped[0].where}: {skipped[0].reason}" if skipped else "it lists none"
+            raise ForereadError(f"{source} has no usable paper ({cause}); correct it and import it again.")
+        _add_reads(importer, reads, records)
+        _note_changed_ids(importer)
+
+    return run_import(database, source, work, private=private)
+
+
+def _add_papers(importer: Importer, entries: Iterable[Entry | Skipped]) -> dict[str, int]:
+    """Each id's record."""
+    records = {}
+    for entry in track(entries, "Importing papers"):
+        if isinstance(entry, Skipped):
+            importer.report.skipped.append(entry)
+            continue
+        record = importer.record(entry.paper, Role.DATA_SET, None, not importer.private)
+        importer.note(record.id, *to_metadata(entry.paper))
+        importer.count(merged=importer.change.place(record))
+        importer.change.insert(record)
+        records[record.id] = record.key
+    return records
+
+
+def _add_reads(importer: Importer, reads: Iterable[Read | Skipped], records: dict[str, int]) -> None:
+    """The reads wait in a temporary table, where SQLite sorts them without holding them in memory."""
+    database, report = importer.database, importer.report
+    numbers: dict[str, int] = {}
+    database.execute("CREATE TEMP TABLE arrivals (number INTEGER, record INTEGER, added TEXT)")
+    database.execute("CREATE TEMP TABLE arrivers (number INTEGER PRIMARY KEY, reader INTEGER)")
+    rows = _arrivals(importer, track(reads, "Importing reads"), records, numbers)
+    database.connection.executemany("INSERT INTO arrivals VALUES (?, ?, ?)", rows)
+    report.reads, report.undated = database.execute(
+        "SELECT count(*), count(*) - count(added) FROM arrivals"
+    ).fetchone()
+
+    suffix = _suffix_for_numbered_readers(importer, numbers)
+    for name, number in numbers.items():
+        name += suffix if name.isdecimal() else ""
+        if found := readers.lookup(database, name):
+            importer.change.recount([found[0]])
+        key, _ = found or importer.new_reader(name)
+        database.execute("INSERT INTO arrivers VALUES (?, ?)", number, key)
+    report.readers = database.value("SELECT count(DISTINCT reader) FROM arrivers")
+    database.execute(
+        """INSERT INTO posts
+        SELECT reader, paper, row_number() OVER (PARTITION BY reader, paper ORDER BY added NULLS LAST) - 1,
+            record, added, 1
+        FROM (SELECT arrivers.reader, paper, record, added FROM arrivals
+              CROSS JOIN arrivers USING (number) CROSS JOIN records ON records.key = record)"""
+    )
+    if importer.private:
+        importer.change.review_visibility("import = ?", importer.key)  # some of its readers may be shared
+    database.execute("DROP TABLE arrivals")
+    database.execute("DROP TABLE arrivers")
+
+
+def _arrivals(
+    importer: Importer, reads: Iterable[Read | Skipped], records: dict[str, int], numbers: dict[str, int]
+) -> Iterator[tuple[int, int, str | None]]:
+    skipped, note = importer.report.skipped, importer.fingerprint.update
+    for read in reads:
+        if isinstance(read, Skipped):
+            skipped.append(read)
+        elif (record := records.get(read.paper)) is None:
+            skipped.append(
+                Skipped(read.where, f"a read of '{read.paper[:80]}', which is not among the papers")
+            )
+        else:
+            if read.reader not in numbers:
+                try:
+                    readers.clean_name(read.reader)
+                except InvalidValueError as error:
+                    skipped.append(Skipped(read.where, str(error)))
+                    continue
+                numbers[read.reader] = len(numbers)
+            added = read.added and read.added.isoformat()
+            note(f"{read.reader}\0{read.paper}\0{added}\0".encode())
+            yield numbers[read.reader], record, added
+
+
+def _suffix_for_numbered_readers(importer: Importer, numbers: dict[str, int]) -> str:
+    """Reader 7 of one data set is not reader 7 of another, unless this is a later edition of that one."""
+    database = importer.database
+    numbered = {name: number for name, number in numbers.items() if name.isdecimal()}
+    for suffix in ("" if turn == 1 else f"~{turn}" for turn in count(1)):
+        found = ((number, readers.lookup(database, name + suffix)) for name, number in numbered.items())
+        namesakes = [(number, reader[0]) for number, reader in found if reader]
+        if not namesakes or _same_people(importer, namesakes):
+            break
+    if suffix:
+        example = next(iter(numbered))
+        logger.warning(
+            f"Other readers here have the same numbers, so reader {example} is '{example}{suffix}'."
+        )
+    return suffix
+
+
+def _same_people(importer: Importer, namesakes: list[tuple[int, int]]) -> bool:
+    """Whether most of the readers here have a read that their namesakes bring again, or have none at all."""
+    database = importer.database
+    database.connection.executemany("INSERT INTO arrivers VALUES (?, ?)", namesakes)
+    recognised = database.value(
+        """SELECT count(*) FROM arrivers WHERE reader NOT IN (SELECT reader FROM posts) OR number IN (
+            SELECT number FROM arrivals CROSS JOIN arrivers USING (number)
+            CROSS JOIN records ON records.key = arrivals.record
+            WHERE EXISTS (SELECT 1 FROM posts WHERE reader = arrivers.reader AND paper = records.paper))"""
+    )
+    database.execute("DELETE FROM arrivers")
+    return bool(2 * recognised >= len(namesakes))
+
+
+def _note_changed_ids(importer: Importer) -> None:
+    changed, old, new = importer.database.execute(
+        """SELECT count(*), min(records.id), papers.id FROM records JOIN papers ON papers.key = paper
+        WHERE import = ? AND substr(papers.id, 1, length(records.id) + 1) = records.id || '~'""",
+        importer.key,
+    ).fetchone()
+    if changed:
+        logger.warning(
+            f"{changed:,} ids already name other papers here, so paper '{old}' is '{new}', and so on."
+        )

@@ -1,0 +1,199 @@
+"""Whether two descriptions are of one paper."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from enum import IntEnum
+
+from foreread.formats.identifiers import clean_arxiv
+from foreread.records import Paper
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LETTERS_WITHOUT_PARTS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+_NUMBER = re.compile(r"[0-9]+|(?=[ivx])x{0,3}(?:i[xv]|v?i{0,3})|one|two|three|four|five|six")
+_PART_WORDS = {"part", "pt", "vol", "volume", "chapter", "book"}
+_GENERIC_WORDS = set(
+    re.findall(
+        r"\w+",
+        """abstract acknowledgments acknowledgements afterword an and appendix author authors back background
+        book chair chairs comment commentary conclusion conclusions contents correction cover discussion
+        editor editorial editors epilogue erratum foreword from front general guest in index introduction
+        issue keynote letter matter message note notes of overview page preface program references reply
+        response review reviews s section special summary table the this title to untitled welcome""",
+    )
+)
+# arXiv, bioRxiv, SSRN, Research Square, TechRxiv, Preprints.org, OSF, PsyArXiv and ChemRxiv
+_PREPRINT_DOI = re.compile(r"10\.(?:1101/[0-9]|(?:48550|2139|21203|36227|20944|31219|31234|26434)/)")
+_PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|computing research repository", re.IGNORECASE)
+_YEARS_TO_PUBLICATION = range(-1, 5)
+_TELLING_LETTERS = 24  # a title as long as this names its paper without an author
+_COMPARED_LETTERS = 300
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    TITLE = 1
+    IDENTIFIER = 2
+
+
+@dataclass(slots=True)
+class Identity:
+    """What tells a paper from others, with the spelling taken out."""
+
+    paper: Paper
+    words: list[str]
+    title: str
+    author: str  # the first author's family name
+    doi: str | None
+    arxiv: str | None
+
+    @classmethod
+    def of(cls, paper: Paper) -> "Identity":
+        title = words(paper.title.replace("&", " and ")) or [paper.title]
+        author = _family_name(paper.authors[0]) if paper.authors else ""
+        arxiv = paper.arxiv or (clean_arxiv(paper.doi) if paper.doi and "arxiv" in paper.doi else None)
+        return cls(paper, title, "".join(title), author, paper.doi, arxiv)
+
+    @property
+    def generic(self) -> bool:
+        return _GENERIC_WORDS.issuperset(self.words)
+
+    @property
+    def telling(self) -> bool:
+        return len(self.title.encode()) >= _TELLING_LETTERS and not self.generic
+
+    @property
+    def publisher_doi(self) -> str | None:
+        return None if not self.doi or _PREPRINT_DOI.match(self.doi) else self.doi
+
+    @property
+    def preprint(self) -> bool:
+        if self.publisher_doi:
+            return False
+        if self.paper.venue:
+            return bool(_PREPRINT_VENUE.search(self.paper.venue))
+        return bool(self.arxiv or self.doi)
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for letter, plain in _LETTERS_WITHOUT_PARTS.items():
+        text = text.replace(letter, plain)
+    return text
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def likeness(a: Identity, b: Identity) -> Likeness:
+    same_arxiv = a.arxiv is not None and a.arxiv == b.arxiv
+    if same_arxiv or (a.doi is not None and a.doi == b.doi):
+        # Preprints are often renamed, whereas one DOI on two titles is a slip.
+        renamed = same_arxiv and _same_author(a, b) and not _different_parts(a, b)
+        if renamed or alike(a, b):
+            return Likeness.IDENTIFIER
+    return Likeness.TITLE if a.title == b.title and _same_citation(a, b) else Likeness.NONE
+
+
+def alike(a: Identity, b: Identity) -> bool:
+    """Whether two records with one identifier agree, but for a subtitle or a misspelling."""
+    other_authors = bool(a.author and b.author) and not _same_author(a, b)
+    if a.title == b.title:
+        return not (other_authors and a.generic)
+    if other_authors or a.generic or b.generic or _different_parts(a, b):
+        return False
+    shorter, longer = sorted((a, b), key=lambda identity: len(identity.title))
+    if longer.title.startswith(shorter.title) or set(shorter.words) <= set(longer.words):
+        return True
+    matcher = SequenceMatcher(None, a.title[:_COMPARED_LETTERS], b.title[:_COMPARED_LETTERS], autojunk=False)
+    return matcher.quick_ratio() >= 0.93 and matcher.ratio() >= 0.93
+
+
+def contradict(ours: Sequence[Identity], theirs: Sequence[Identity]) -> bool:
+    """Whether two sets of records have no DOI, arXiv id, year of publication or first author in common."""
+    for mine, other in zip(_facts(ours), _facts(theirs), strict=True):
+        if mine and other and mine.isdisjoint(other):
+            return True
+    pairs = [(a, b) for a in ours if a.author for b in theirs if b.author]
+    return bool(pairs) and not any(_same_author(a, b) for a, b in pairs)
+
+
+def versions_of_one_work(a: Identity, b: Identity) -> bool:
+    """Looser than `likeness`: a conference paper and its journal version of the same title count too."""
+    same_title = a.title == b.title and a.telling and (_same_author(a, b) or not (a.author and b.author))
+    return same_title or bool(likeness(a, b))
+
+
+def _facts(identities: Sequence[Identity]) -> list[set[object]]:
+    return [
+        {doi for identity in identities if (doi := identity.publisher_doi)},
+        {identity.arxiv for identity in identities if identity.arxiv},
+        {identity.paper.year for identity in identities if identity.paper.year and not identity.preprint},
+    ]
+
+
+def _same_citation(a: Identity, b: Identity) -> bool:
+    same_year = a.paper.year == b.paper.year
+    same_venue = words(a.paper.venue) == words(b.paper.venue)
+    if a.generic or not (a.telling or a.author or b.author):
+        same_text = a.paper.abstract == b.paper.abstract and a.paper.url == b.paper.url
+        return (
+            same_year
+            and same_venue
+            and a.author == b.author
+            and (same_text or bool(a.paper.venue and a.author))
+        )
+    if a.author and b.author:
+        undated = a.paper.year is None or b.paper.year is None
+        return _same_author(a, b) and (same_year or (undated and a.telling) or _published_later(a, b))
+    return a.telling and (same_year or _published_later(a, b))
+
+
+def _published_later(a: Identity, b: Identity) -> bool:
+    if a.paper.year is None or b.paper.year is None:
+        return False
+    gap = b.paper.year - a.paper.year
+    return (a.preprint and gap in _YEARS_TO_PUBLICATION) or (b.preprint and -gap in _YEARS_TO_PUBLICATION)
+
+
+def _same_author(a: Identity, b: Identity) -> bool:
+    if not (a.author and b.author):
+        return False
+    if a.author == b.author:
+        return True
+    # The family name may come first in one of them, or be double.
+    ours, theirs = set(words(a.paper.authors[0])), set(words(b.paper.authors[0]))
+    return a.author in theirs and b.author in ours
+
+
+def _family_name(author: str) -> str:
+    family, comma, _ = author.partition(",")
+    if not comma:
+        parts = author.removesuffix(" et al.").split()
+        # Initials may follow the name, as in "Smith JK".
+        while len(parts) > 1 and (parts[-1].endswith(".") or (parts[-1].isupper() and len(parts[-1]) < 3)):
+            parts.pop()
+        family = parts[-1] if parts else ""
+    return "".join(words(family)[-1:])
+
+
+def _different_parts(a: Identity, b: Identity) -> bool:
+    ours, theirs = ({word for word in one.words if _NUMBER.fullmatch(word)} for one in (a, b))
+    return _parts(a.words) != _parts(b.words) or not (ours <= theirs or theirs <= ours)
+
+
+def _parts(title: list[str]) -> set[str]:
+    """What follows "Part" or "Volume", and a number that ends the title."""
+    return {
+        word
+        for place, word in enumerate(title[1:], 1)
+        if (title[place - 1] in _PART_WORDS and (len(word) == 1 or _NUMBER.fullmatch(word)))
+        or (place == len(title) - 1 and _NUMBER.fullmatch(word))
+    }
