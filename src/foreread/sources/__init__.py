@@ -1,0 +1,1 @@
+"""A service → records: one module a service, one HTTP client for all."""
