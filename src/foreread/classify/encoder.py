@@ -31,13 +31,25 @@ class Encoder:
     """A model from a folder or from Hugging Face, which is asked only if the model is not yet here."""
 
     def __init__(self, model: str = DEFAULT_MODEL, max_tokens: int = MAX_TOKENS) -> None:
-        self.model = model
+        folder = Path(model).expanduser()
+        is_local = folder.is_dir() or folder.is_absolute() or model.startswith(".")
+        self._folder = _checked(folder.resolve()) if is_local else _from_hub(model)
+        self.model = str(self._folder) if is_local else model
         self.max_tokens = max_tokens
-        self._folder = _find(model)
         self._network_file = next(file for name in _NETWORKS if (file := self._folder / name).is_file())
         content = hashlib.sha256(self._network_file.read_bytes())
         content.update((self._folder / _TOKENIZER).read_bytes())
         self.key = f"{content.hexdigest()[:16]}-{max_tokens}"
+
+    def check(self) -> None:
+        """Raise ForereadError unless the model runs and is a text encoder."""
+        try:
+            list(self._encode_all(["A first text"]))
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise self._unusable() from error
+
+    def _unusable(self) -> ForereadError:
+        return ForereadError(f"The model in {self._folder} is damaged or no encoder; delete or replace it.")
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Texts × dimensions. Each text is encoded once ever, and an interrupted run keeps what it did."""
@@ -102,18 +114,15 @@ class Encoder:
             tokenizer.truncation = Truncation(max_length=self.max_tokens)
             network = onnxruntime.InferenceSession(self._network_file, options, ["CPUExecutionProvider"])
             return tokenizer.compile(), network
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise ForereadError(f"The model in {self._folder} is damaged: delete or replace it.") from error
+        except Exception as error:
+            raise self._unusable() from error
 
 
 def _is_complete(folder: Path) -> bool:
     return (folder / _TOKENIZER).is_file() and any((folder / name).is_file() for name in _NETWORKS)
 
 
-def _find(model: str) -> Path:
-    folder = Path(model).expanduser()
-    if not folder.is_dir() and not folder.is_absolute():
-        return _from_hub(model)
+def _checked(folder: Path) -> Path:
     if not _is_complete(folder):
         raise ForereadError(f"{folder} is not a model: give a folder with {_TOKENIZER} and {_NETWORKS[1]}.")
     return folder

@@ -14,6 +14,9 @@ import platformdirs
 
 T = TypeVar("T")
 
+_TABLE = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
 logger = logging.getLogger(__name__)
 
 
@@ -57,9 +60,7 @@ class VectorCache:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
-                connection.execute(
-                    "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
-                )
+                connection.execute(_TABLE)
                 return job(connection)
         except (sqlite3.DatabaseError, OSError) as error:
             if isinstance(error, OSError) or error.sqlite_errorcode & 0xFF not in _DAMAGE:
@@ -69,9 +70,6 @@ class VectorCache:
                 with suppress(OSError):
                     self.path.unlink()
             return None
-
-
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def _digest(text: str) -> bytes:
