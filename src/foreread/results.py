@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from foreread.settings import Settings
+
+Action = Literal["save", "read", "dismiss", "boost", "mute"]
+
 
 @dataclass(frozen=True, slots=True)
 class Concept:
@@ -111,7 +115,21 @@ class Steer:
 
     id: int
     reader: str
-    action: Literal["save", "read", "dismiss", "boost", "mute"]
+    action: Action
     target: str  # a paper's id or a concept's
     label: str  # its title or label
     day: date
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    workspace: str
+    format: int
+    taxonomy: str
+    classifier: str
+    papers: int
+    readers: int
+    private_readers: int
+    reads: int
+    dated_reads: int
+    settings: Settings

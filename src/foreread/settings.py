@@ -21,7 +21,7 @@ class Settings:
     alpha: float = _within(0.4, 0, 1)  # the share of a concept's weight that its parent gets
     h: int = _within(21, 1)  # neighbours in a community
     k: int = _within(9, 1)  # core readers among them
-    neighbours_h: int = _within(24, 1)  # h for the method `neighbours`
+    neighbours_h: int = _within(24, 1)  # h for the method `neighbours`; follows a written h
     s: int = _within(26, 1)  # neighbours for `ubcf`
     top: int = _within(10, 1)  # N, the length of a list
     explore: float = _within(0.5, 0, 1)
@@ -54,6 +54,7 @@ def read_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return Settings().but(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Settings().but(**{"neighbours_h": written.get("h"), **written})
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, InvalidValueError) as error:
         raise InvalidValueError(f"Correct {path}: {error}") from error

@@ -28,6 +28,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 reader_option = click.option(
     "--reader", default=DEFAULT_READER, metavar="NAME", help="The reader. Default: me."
 )
+as_of_option = click.option("--as-of", type=DATE, help="Use only what was known before this date.")
+top_option = click.option("--top", type=int, metavar="N", help="How many. Default: the setting top.")
+explore_option = click.option(
+    "--explore",
+    type=float,
+    metavar="0..1",
+    help="0: most likely to be read. 1: most likely to open a new topic.",
+)
+horizon_option = click.option("--horizon", type=int, metavar="MONTHS", help="Default: the setting horizon.")
 
 
 def open_workspace() -> "Workspace":

@@ -1,7 +1,8 @@
 """The Python API, and the only door for the command line and the web app. One module a subject."""
 
+from foreread.workspace.evaluation import EvaluationWorkspace
 from foreread.workspace.sources import SourceWorkspace
 
 
-class Workspace(SourceWorkspace):
+class Workspace(SourceWorkspace, EvaluationWorkspace):
     """One folder with papers, readers and everything derived from them."""

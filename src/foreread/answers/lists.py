@@ -1,0 +1,144 @@
+"""Recommended papers, with their reasons in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from foreread.answers.concepts import beneath, concept_named
+from foreread.answers.view import View
+from foreread.arrays import NOTHING, Mask
+from foreread.corpus import Corpus, Histories
+from foreread.corpus.days import UNDATED, day_of
+from foreread.errors import NotFoundError
+from foreread.learn.models import Models
+from foreread.recommend import method_named
+from foreread.recommend.default import Foreread
+from foreread.recommend.method import Method, Ranking, Reason, Request, rank_in_batches
+from foreread.records import Paper
+from foreread.results import Concept, Recommendation, Recommendations
+from foreread.settings import Settings
+
+_TITLE_IN_A_REASON = 80
+
+
+@dataclass(frozen=True)
+class Filter:
+    since: date | None
+    until: date | None
+    concepts: Sequence[str]
+    exclude: Sequence[str]
+
+    def passes(self, corpus: Corpus) -> Mask:
+        published, taxonomy = corpus.catalogue.published, corpus.taxonomy
+        passing = published >= day_of(self.since)
+        if self.until:
+            passing &= (published != UNDATED) & (published <= day_of(self.until))
+        if self.concepts:
+            passing &= corpus.papers_on(
+                beneath(taxonomy, (concept_named(taxonomy, it) for it in self.concepts))
+            )
+        passing[corpus.catalogue.rows_of(self.exclude)] = False
+        return passing
+
+
+def recommendations(
+    view: View, settings: Settings, method_name: str, wanted: Filter, seeds: Mapping[str, list[str]] | None
+) -> Iterator[Recommendations]:
+    """`seeds` gives each reader papers to start from instead of their library."""
+    corpus, passing, factory = view.corpus, wanted.passes(view.corpus), method_named(method_name)
+    top = min(settings.top, max(len(passing), 1))
+    notes = []
+    if factory is Foreread:
+        # What was learned from whole histories does not hold for a few chosen papers.
+        models = view.models(settings.horizon) if seeds is None else Models()
+        method: Method = Foreread(corpus, settings, models)
+        if seeds is None and models.read_papers is None and models.new_papers is None:
+            notes = ["Ranked with fixed default weights: there is too little dated history to learn from."]
+    else:
+        method = factory(corpus, settings)
+
+    for group, steering in view.groups():
+        allowed = steering.allowed & passing
+        if seeds is None:
+            request = Request(group, allowed, top, explain=True, boosted=steering.boosted)
+            ranked = rank_in_batches(method, request)
+        else:
+            readers = (group[row : row + 1] for row in range(len(group)))
+            ranked = ((one, method.rank(_seeded(corpus, one, seeds, allowed, top))) for one in readers)
+        for batch, ranking in ranked:
+            for row, papers in enumerate(_described(view, batch, ranking)):
+                why_empty = [] if papers else [_why_empty(corpus, batch[row : row + 1], allowed, method_name)]
+                yield Recommendations(batch.names[row], method_name, papers, why_empty or notes)
+
+
+def _seeded(
+    corpus: Corpus, reader: Histories, seeds: Mapping[str, list[str]], allowed: Mask, top: int
+) -> Request:
+    rows = corpus.catalogue.rows_of(seeds[reader.names[0]])
+    if not len(rows):
+        raise NotFoundError(f"Reader {reader.names[0]!r} has no papers there to start from; check the name.")
+    start = Histories.from_posts(reader.names, rows * 0, rows, np.full(len(rows), UNDATED), len(allowed))
+    allowed = allowed.copy()
+    allowed[reader.papers] = False
+    return Request(start, allowed, top, explain=True)
+
+
+def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[list[Recommendation]]:
+    assert ranking.reasons is not None
+    cited = [
+        why.paper for whole in ranking.reasons for some in whole for why in some if why.paper is not None
+    ]
+    metadata = view.papers(np.concatenate([ranking.papers.ravel(), np.array(cited, int)]))
+    entered = view.corpus.concepts_of(readers).toarray() > 0
+    index = view.corpus.taxonomy.index
+    for reader, reasons in enumerate(ranking.reasons):
+        listed = []
+        for row, score, whys in zip(
+            ranking.papers[reader].tolist(), ranking.scores[reader], reasons, strict=False
+        ):
+            if row == NOTHING or row not in metadata:
+                continue
+            paper, concepts = metadata[row], concepts_of_paper(view.corpus, row)
+            new = [concept.id for concept in concepts if not entered[reader, index[concept.id]]]
+            texts = [_in_words(why, metadata) for why in whys if why.paper is None or why.paper in metadata]
+            about = paper.abstract, paper.authors, paper.year, paper.published, paper.venue, paper.link
+            listed.append(
+                Recommendation(str(paper.id), paper.title, float(score), texts, concepts, new, *about)
+            )
+        yield listed
+
+
+def concepts_of_paper(corpus: Corpus, paper: int) -> list[Concept]:
+    """Best first."""
+    matrix, taxonomy = corpus.content.concepts, corpus.taxonomy
+    entries = slice(matrix.indptr[paper], matrix.indptr[paper + 1])
+    weighted = sorted(zip(matrix.data[entries].tolist(), matrix.indices[entries].tolist(), strict=True))
+    return [
+        Concept(taxonomy.ids[it], taxonomy.labels[it], weight, taxonomy.ccs[it])
+        for weight, it in weighted[::-1]
+    ]
+
+
+def _in_words(reason: Reason, metadata: Mapping[int, Paper]) -> str:
+    if reason.paper is None:
+        return reason.text
+    title = metadata[reason.paper].title
+    if len(title) > _TITLE_IN_A_REASON:
+        title = title[:_TITLE_IN_A_REASON].rsplit(" ", 1)[0] + "…"
+    return f"{reason.text} “{title}”"
+
+
+def _why_empty(corpus: Corpus, reader: Histories, allowed: Mask, method: str) -> str:
+    unread = corpus.known.copy()
+    unread[reader.papers] = False
+    if not len(reader.papers) and not unread.any():
+        return "There are no papers yet: `foreread import FILE` adds a library."
+    if not unread.any():
+        return "You hold every paper here: `foreread start` fetches new papers and a community."
+    if not (unread & allowed).any():
+        return "No unread paper passes the filters, mutes and dismissals."
+    if not len(reader.papers):
+        return f"Reader {reader.names[0]!r} has no reads: import a library, or choose another reader."
+    return f"The method {method} found nothing among other readers' papers: try the default method."

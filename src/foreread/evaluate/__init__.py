@@ -1,0 +1,1 @@
+"""Protocols, metrics, sweeps and the report."""

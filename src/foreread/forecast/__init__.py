@@ -1,0 +1,1 @@
+"""The concepts that a reader will enter."""

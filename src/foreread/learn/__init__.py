@@ -1,0 +1,1 @@
+"""Learning weights for the signals from a workspace's own past."""

@@ -1,0 +1,81 @@
+"""What every method is asked, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from foreread.arrays import NOTHING, Floats, Ints, Mask, best_columns
+from foreread.batches import batch_size, in_batches
+from foreread.corpus import Corpus, Histories
+from foreread.settings import Settings
+
+
+@dataclass(frozen=True)
+class Request:
+    readers: Histories  # their own papers are never recommended
+    allowed: Mask  # papers
+    top: int
+    explain: bool = False
+    boosted: Mask | None = None  # concepts that the readers asked for more of
+
+
+class Reason(NamedTuple):
+    text: str
+    paper: int | None = None  # its title ends the sentence
+
+
+@dataclass(frozen=True)
+class Ranking:
+    papers: Ints  # readers × top, best first, padded with NOTHING
+    scores: Floats
+    reasons: list[list[list[Reason]]] | None = None  # by reader and place, if asked for
+
+
+class Method(Protocol):
+    def rank(self, request: Request) -> Ranking: ...
+
+
+MethodFactory = Callable[[Corpus, Settings], Method]
+
+
+def rank_in_batches(method: Method, request: Request) -> Iterator[tuple[Histories, Ranking]]:
+    def rank(part: slice) -> tuple[Histories, Ranking]:
+        readers = request.readers[part]
+        return readers, method.rank(replace(request, readers=readers))
+
+    return in_batches(rank, len(request.readers), batch_size(len(request.allowed)), "Ranking")
+
+
+def explained(
+    request: Request, papers: Ints, scores: Floats, why: Callable[[int, int], list[Reason]]
+) -> Ranking:
+    """A ranking with `why(reader, place)` for each paper, if the request wants reasons."""
+    if not request.explain:
+        return Ranking(papers, scores)
+    lengths = (papers != NOTHING).sum(axis=1)
+    reasons = [[why(reader, place) for place in range(length)] for reader, length in enumerate(lengths)]
+    return Ranking(papers, scores, reasons)
+
+
+class Scorer(ABC):
+    """The short way to write a method: score every paper, and leave the ranking to this class."""
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus = corpus
+        self.settings = settings
+
+    @abstractmethod
+    def scores(self, readers: Histories) -> Floats:
+        """Readers × papers, higher is better; minus infinity for a paper that must not be listed."""
+
+    def reasons(self, paper: int, score: float) -> list[Reason]:
+        return []
+
+    def rank(self, request: Request) -> Ranking:
+        scores = np.where(request.allowed, self.scores(request.readers), -np.inf)
+        scores[request.readers.readers, request.readers.papers] = -np.inf
+        papers, best = best_columns(scores, request.top)
+        return explained(request, papers, best, lambda *at: self.reasons(papers[at], best[at]))

@@ -1,0 +1,39 @@
+"""The steering table."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+
+from foreread.results import Action, Steer
+from foreread.store.database import Database
+
+
+def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
+    """Newest first."""
+    rows = database.execute(
+        """SELECT steering.key, name, action, target, label, day FROM steering
+           JOIN readers ON readers.key = steering.reader
+           WHERE name IN (SELECT value FROM json_each(?)) ORDER BY steering.key DESC""",
+        json.dumps(list(readers)),
+    )
+    return [
+        Steer(key, name, action, target, label, date.fromisoformat(day))
+        for key, name, action, target, label, day in rows
+    ]
+
+
+def add_steer(
+    database: Database, reader: str, action: Action, target: str, label: str, import_id: int | None
+) -> Steer:
+    today = date.today()
+    key = database.value(
+        """INSERT INTO steering (reader, action, target, label, day, import)
+           SELECT key, ?, ?, ?, ?, ? FROM readers WHERE name = ? RETURNING key""",
+        *(action, target, label, today.isoformat(), import_id, reader),
+    )
+    return Steer(key, reader, action, target, label, today)
+
+
+def remove_steer(database: Database, steer: Steer) -> int | None:
+    """Returns the import that holds the read which it made, if it made one."""
+    return database.value("DELETE FROM steering WHERE key = ? RETURNING import", steer.id)  # type: ignore[no-any-return]
