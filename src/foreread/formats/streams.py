@@ -16,10 +16,14 @@ def find_file(folder: Path, name: str) -> Path | None:
     return next((path for path in (folder / name, folder / f"{name}.gz") if path.is_file()), None)
 
 
-def stream_lines(path: Path) -> Iterator[str]:
+def unpacking_limit(path: Path) -> int:
+    return max(MAX_FILE_BYTES, MAX_UNPACKING_RATIO * path.stat().st_size)
+
+
+def stream_lines(path: Path, errors: str = "strict") -> Iterator[str]:
     """A line past the limit for one entry is cut just past that limit."""
     try:
-        with _open(path) as file:
+        with _open(path, errors) as file:
             while line := file.readline(MAX_ENTRY_CHARACTERS + 1):
                 yield line
                 while line and not line.endswith("\n"):
@@ -30,13 +34,13 @@ def stream_lines(path: Path) -> Iterator[str]:
         raise ForereadError(f"{path} is a damaged gzip file ({error}); copy it again.") from error
 
 
-def _open(path: Path) -> TextIO:
+def _open(path: Path, errors: str) -> TextIO:
     if path.suffix != ".gz":
-        return path.open(encoding="utf-8-sig")
-    limit = max(MAX_FILE_BYTES, MAX_UNPACKING_RATIO * path.stat().st_size)
+        return path.open(encoding="utf-8-sig", errors=errors, newline="\n")
+    limit = unpacking_limit(path)
     with gzip.open(path) as file:
         if file.seek(limit + 1) > limit:
             raise ForereadError(
-                f"{path} unpacks to over {MAX_UNPACKING_RATIO} times its size; if that is right, unpack it first."
+                f"{path} unpacks to over {MAX_UNPACKING_RATIO} times its size; if you trust it, unpack it."
             )
-    return gzip.open(path, "rt", encoding="utf-8-sig")
+    return gzip.open(path, "rt", encoding="utf-8-sig", errors=errors, newline="\n")

@@ -1,17 +1,22 @@
 """Connections, transactions and migrations."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from foreread.errors import ForereadError
 
+logger = logging.getLogger(__name__)
+
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 WRITER_PATIENCE_SECONDS = 3600  # a writer queues behind even the longest import
 _CACHE_KILOBYTES = 128 * 1024  # taken only as needed; a large import writes all over its indexes
+_IDLE_LOG_BYTES = 64 * 2**20
 
 
 class Database:
@@ -28,11 +33,21 @@ class Database:
             connection = sqlite3.connect(self.path, timeout=WRITER_PATIENCE_SECONDS, isolation_level=None)
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+            connection.execute(f"PRAGMA journal_size_limit = {_IDLE_LOG_BYTES}")
             self._local.connection = connection
         return self._local.connection  # type: ignore[no-any-return]
 
+    def close(self) -> None:
+        """Close this thread's connection."""
+        self.connection.close()
+        del self._local.connection
+
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
-        return self.connection.execute(sql, parameters)
+        try:
+            return self.connection.execute(sql, parameters)
+        except sqlite3.DatabaseError as error:
+            self._explain(error)
+            raise
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
@@ -42,17 +57,17 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
         """All or nothing; a transaction inside another joins it. Without `write`, a consistent view."""
-        connection = self.connection
-        if connection.in_transaction:
-            yield connection
-            return
-        connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        self._local.scrub = False
-        with connection:
-            yield connection
-        if self._local.scrub:
-            connection.execute("VACUUM")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        try:
+            with self._joined() if self.connection.in_transaction else self._outermost(write):
+                yield self.connection
+        except sqlite3.DatabaseError as error:
+            self._explain(error)
+            raise
+
+    def check(self) -> None:
+        """Read the whole file, so that a long job does not write on top of damage."""
+        if (finding := self.value("PRAGMA quick_check(1)")) != "ok":
+            raise self._damaged(finding.splitlines()[-1])
 
     def scrub_after_commit(self) -> None:
         """Have the file and its log rewritten, since deleted rows linger in their free space."""
@@ -70,17 +85,84 @@ class Database:
     def version(self) -> int:
         return int(self.value("PRAGMA user_version"))
 
+    @contextmanager
+    def _outermost(self, write: bool) -> Iterator[None]:
+        self._local.scrub = False
+        with self.connection:
+            if write:
+                self._take_turn()
+            else:
+                self.execute("BEGIN")
+            yield
+        if self._local.scrub:
+            self.execute("VACUUM")
+            self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _joined(self) -> Iterator[None]:
+        self.execute("SAVEPOINT joined")
+        try:
+            yield
+        except BaseException:
+            if self.connection.in_transaction:  # a full disk has ended it already
+                self.execute("ROLLBACK TO joined")
+            raise
+        finally:
+            if self.connection.in_transaction:
+                self.execute("RELEASE joined")
+
+    def _take_turn(self) -> None:
+        """Wait for other writers a second at a time, since Ctrl-C cannot reach into SQLite's own wait."""
+        self.execute("PRAGMA busy_timeout = 1000")
+        try:
+            for seconds in count(1):
+                try:
+                    self.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                        raise
+                if seconds == 3:
+                    logger.info("Waiting for another command to finish writing to the workspace.")
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {WRITER_PATIENCE_SECONDS * 1000}")
+
+    def _explain(self, error: sqlite3.DatabaseError) -> None:
+        """Raise the faults of the file or the disk in words that the user can act on."""
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise self._damaged(str(error)) from error
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise ForereadError(f"Cannot write {self.path} ({error}); free some space and retry.") from error
+        if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            raise ForereadError(f"Cannot use {self.path} ({error}); check its permissions.") from error
+
+    def _damaged(self, finding: str) -> ForereadError:
+        return ForereadError(
+            f"{self.path} is damaged ({finding}); restore a backup into a new folder "
+            "with `foreread --workspace NEW restore BACKUP`."
+        )
+
     def _migrate(self) -> None:
+        names = {name for (name,) in self.execute("SELECT name FROM sqlite_schema")}
         if self.version > len(MIGRATIONS):
             raise ForereadError(f"{self.path} was written by a newer foreread: upgrade to open it.")
+        if names and "revisions" not in names:
+            raise ForereadError(f"{self.path} is another program's database; choose another workspace.")
         if self.version == len(MIGRATIONS):
             return
-        self.execute("PRAGMA journal_mode = WAL")
-        with self.transaction():
-            for migration in MIGRATIONS[self.version :]:
-                for statement in _statements(migration.read_text(encoding="utf-8")):
-                    self.execute(statement)
-            self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+        from filelock import FileLock
+
+        # SQLite does not queue those who change the journal mode at the same moment.
+        with FileLock(self.path.with_suffix(".lock")):
+            self.check()
+            self.execute("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                for migration in MIGRATIONS[self.version :]:
+                    for statement in _statements(migration.read_text(encoding="utf-8")):
+                        self.execute(statement)
+                self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
 def _statements(script: str) -> Iterator[str]:

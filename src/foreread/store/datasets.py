@@ -29,13 +29,16 @@ def add_data_set(
         importer.note("data set", private)
         records = _add_papers(importer, papers)
         if not records:
-            skipped = importer.report.skipped
-            cause = f"{skipped[0].where}: {skipped[0].reason}" if skipped else "it lists none"
-            raise ForereadError(f"{source} has no usable paper ({cause}); correct it and import it again.")
+            raise _nothing_usable("paper", source, importer.report.skipped)
         _add_reads(importer, reads, records)
         _note_changed_ids(importer)
 
     return run_import(database, source, work, private=private)
+
+
+def _nothing_usable(what: str, source: str, skipped: list[Skipped]) -> ForereadError:
+    cause = f"{skipped[0].where}: {skipped[0].reason}" if skipped else "it lists none"
+    return ForereadError(f"{source} has no usable {what} ({cause}); correct it and import it again.")
 
 
 def _add_papers(importer: Importer, entries: Iterable[Entry | Skipped]) -> dict[str, int]:
@@ -57,6 +60,7 @@ def _add_reads(importer: Importer, reads: Iterable[Read | Skipped], records: dic
     """The reads wait in a temporary table, where SQLite sorts them without holding them in memory."""
     database, report = importer.database, importer.report
     numbers: dict[str, int] = {}
+    skipped_papers = len(report.skipped)
     database.execute("CREATE TEMP TABLE arrivals (number INTEGER, record INTEGER, added TEXT)")
     database.execute("CREATE TEMP TABLE arrivers (number INTEGER PRIMARY KEY, reader INTEGER)")
     rows = _arrivals(importer, track(reads, "Importing reads"), records, numbers)
@@ -65,10 +69,15 @@ def _add_reads(importer: Importer, reads: Iterable[Read | Skipped], records: dic
         "SELECT count(*), count(*) - count(added) FROM arrivals"
     ).fetchone()
 
+    if not report.reads and len(report.skipped) > skipped_papers:
+        raise _nothing_usable("read", report.source, report.skipped[skipped_papers:])
+
     suffix = _suffix_for_numbered_readers(importer, numbers)
     for name, number in numbers.items():
         name += suffix if name.isdecimal() else ""
         if found := readers.lookup(database, name):
+            if importer.private:
+                readers.require_private(database, [name])
             importer.change.recount([found[0]])
         key, _ = found or importer.new_reader(name)
         database.execute("INSERT INTO arrivers VALUES (?, ?)", number, key)
@@ -80,8 +89,6 @@ def _add_reads(importer: Importer, reads: Iterable[Read | Skipped], records: dic
         FROM (SELECT arrivers.reader, paper, record, added FROM arrivals
               CROSS JOIN arrivers USING (number) CROSS JOIN records ON records.key = record)"""
     )
-    if importer.private:
-        importer.change.review_visibility("import = ?", importer.key)  # some of its readers may be shared
     database.execute("DROP TABLE arrivals")
     database.execute("DROP TABLE arrivers")
 
@@ -94,9 +101,7 @@ def _arrivals(
         if isinstance(read, Skipped):
             skipped.append(read)
         elif (record := records.get(read.paper)) is None:
-            skipped.append(
-                Skipped(read.where, f"a read of '{read.paper[:80]}', which is not among the papers")
-            )
+            skipped.append(Skipped(read.where, f"a read of the unknown paper '{read.paper[:80]}'"))
         else:
             if read.reader not in numbers:
                 try:
@@ -105,7 +110,7 @@ def _arrivals(
                     skipped.append(Skipped(read.where, str(error)))
                     continue
                 numbers[read.reader] = len(numbers)
-            added = read.added and read.added.isoformat()
+            added = read.added.isoformat() if read.added else None
             note(f"{read.reader}\0{read.paper}\0{added}\0".encode())
             yield numbers[read.reader], record, added
 

@@ -28,6 +28,7 @@ _GENERIC_WORDS = set(
 # arXiv, bioRxiv, SSRN, Research Square, TechRxiv, Preprints.org, OSF, PsyArXiv and ChemRxiv
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/[0-9]|(?:48550|2139|21203|36227|20944|31219|31234|26434)/)")
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|computing research repository", re.IGNORECASE)
+_AFTER_A_NAME = re.compile(r".*\.|[A-Z]{1,2}|III|Jr|[0-9]+")  # "Smith JK", "Smith Jr.", DBLP's "Smith 0001"
 _YEARS_TO_PUBLICATION = range(-1, 5)
 _TELLING_LETTERS = 24  # a title as long as this names its paper without an author
 _COMPARED_LETTERS = 300
@@ -144,12 +145,8 @@ def _same_citation(a: Identity, b: Identity) -> bool:
     same_venue = words(a.paper.venue) == words(b.paper.venue)
     if a.generic or not (a.telling or a.author or b.author):
         same_text = a.paper.abstract == b.paper.abstract and a.paper.url == b.paper.url
-        return (
-            same_year
-            and same_venue
-            and a.author == b.author
-            and (same_text or bool(a.paper.venue and a.author))
-        )
+        same_item = same_text or bool(a.paper.venue and a.author)
+        return same_year and same_venue and a.author == b.author and same_item
     if a.author and b.author:
         undated = a.paper.year is None or b.paper.year is None
         return _same_author(a, b) and (same_year or (undated and a.telling) or _published_later(a, b))
@@ -177,8 +174,7 @@ def _family_name(author: str) -> str:
     family, comma, _ = author.partition(",")
     if not comma:
         parts = author.removesuffix(" et al.").split()
-        # Initials may follow the name, as in "Smith JK".
-        while len(parts) > 1 and (parts[-1].endswith(".") or (parts[-1].isupper() and len(parts[-1]) < 3)):
+        while len(parts) > 1 and _AFTER_A_NAME.fullmatch(parts[-1]):
             parts.pop()
         family = parts[-1] if parts else ""
     return "".join(words(family)[-1:])

@@ -104,6 +104,18 @@ def add_entries(
     return run_import(database, source, work, private=private and reader is not None)
 
 
+def add_file(
+    database: Database, items: Iterable[Entry | Skipped], source: str, reader: str | None, *, private: bool
+) -> ImportReport:
+    """A file stands alone: its entries replace none of an earlier import, so either can be undone."""
+    items = [replace(item, key=None) if isinstance(item, Entry) and item.key else item for item in items]
+    with database.transaction():
+        if private and reader:
+            names = {item.reader or reader for item in items if isinstance(item, Entry)}
+            readers.require_private(database, names)
+        return add_entries(database, items, source, reader, private=private)
+
+
 def hold(
     database: Database, paper_id: str, reader: str, added: date | None, source: str, collection: str | None
 ) -> int:

@@ -18,11 +18,17 @@ from foreread.store.rows import (
     from_json,
     search_keys,
     select_records,
+    short_hash,
     to_json,
     to_paper,
 )
 
-_VISIBLE = "(?2 IS NULL OR public OR EXISTS (SELECT 1 FROM posts WHERE reader = ?2 AND paper = papers.key))"
+_VISIBLE = "(?3 IS NULL OR public OR EXISTS (SELECT 1 FROM posts WHERE reader = ?3 AND paper = papers.key))"
+_WAYS_TO_A_PAPER = (
+    "id = ?1",
+    "key IN (SELECT paper FROM former_ids WHERE id = ?2)",
+    "key IN (SELECT paper FROM records WHERE id = ?1 AND id_given AND role AND (public OR +reader = ?3))",
+)
 _SEARCH_TERM = re.compile(r'"([^"]*)"|(\S+)')
 _MOST_SEARCH_TERMS = 50
 
@@ -41,9 +47,10 @@ class Holding:
 
 
 def paper_key(database: Database, paper_id: str, reader: int | None = None) -> int | None:
-    """The paper that has the id, or else had it. With a reader, only one that they may see."""
-    for which in ("id = ?1", "key IN (SELECT paper FROM former_ids WHERE id = ?1)"):
-        if key := database.value(f"SELECT key FROM papers WHERE {which} AND {_VISIBLE}", paper_id, reader):
+    """The paper that has the id, or had it, or was given it. With a reader, only one that they may see."""
+    for which in _WAYS_TO_A_PAPER:
+        sql = f"SELECT key FROM papers WHERE {which} AND {_VISIBLE}"
+        if key := database.value(sql, paper_id, short_hash(paper_id), reader):
             return int(key)
     return None
 
@@ -68,8 +75,8 @@ def load(database: Database, keys: Iterable[int], reader: int | None = None) -> 
         for record in select_records(
             database,
             f"""(public OR reader IS NULL OR reader = ?2) AND paper IN (
-                SELECT paper FROM records AS own WHERE paper {among} AND +reader = ?2 AND NOT public AND EXISTS (
-                    SELECT 1 FROM records WHERE paper = own.paper AND reader IS NOT ?2))""",
+                SELECT paper FROM records AS own WHERE paper {among} AND +reader = ?2 AND NOT public
+                AND EXISTS (SELECT 1 FROM records WHERE paper = own.paper AND reader IS NOT ?2))""",
             *(wanted, reader),
         ):
             if record.public or record.reader == reader or reader in record.holders:

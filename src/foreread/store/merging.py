@@ -22,22 +22,23 @@ def homes(record: Record, papers: Mapping[int, Sequence[Record]]) -> tuple[int |
             if fit := _fit(record, seen):
                 held = any(member.reader == record.reader for member in seen)
                 ranked.append((-fit, not held, key, seen))
-        elif record.public and _fit(record, members):
-            hidden.append((key, members))
+        elif record.public and (fit := _fit(record, members)):
+            hidden.append((fit, key, members))
     ranked.sort(key=lambda match: match[:3])
 
     home = ranked[0][2] if ranked else None
     together = [record, *ranked[0][3]] if ranked else [record]
     others = []
-    for *_, key, seen in ranked[1:]:
+    for misfit, _, key, seen in ranked[1:]:
         may_move = record.public or not any(member.public or member.reader is None for member in seen)
-        if may_move and _compatible(together, seen):
+        if may_move and _compatible(together, seen, -misfit):
             others.append(key)
             together += seen
     # A private data set's paper keeps its id, which only a public record of the same id can promise.
     ids = {member.id for member in together}
-    for key, members in hidden:
-        if all(member.role != Role.DATA_SET or member.id in ids for member in members):
+    for fit, key, members in hidden:
+        may_move = all(member.role != Role.DATA_SET or member.id in ids for member in members)
+        if may_move and _compatible(together, members, fit):
             others.append(key)
     return home, others
 
@@ -135,9 +136,9 @@ def _agree(a: Record, b: Record) -> bool:
     )
 
 
-def _compatible(ours: Sequence[Record], theirs: Sequence[Record]) -> bool:
+def _compatible(ours: Sequence[Record], theirs: Sequence[Record], fit: int) -> bool:
     identities = ([record.identity for record in records] for records in (ours, theirs))
-    return not _kept_apart(ours, theirs) and not contradict(*identities)
+    return not _kept_apart(ours, theirs) and (fit > Likeness.TITLE or not contradict(*identities))
 
 
 def _kept_apart(ours: Sequence[Record], theirs: Sequence[Record]) -> bool:

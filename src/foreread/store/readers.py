@@ -2,11 +2,13 @@
 
 import difflib
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from foreread.errors import ForereadError, InvalidValueError, NotFoundError
 from foreread.store.change import Change, changing
 from foreread.store.database import Database
+from foreread.store.rows import to_json
 
 LONGEST_NAME = 200
 
@@ -19,7 +21,7 @@ class Reader:
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = _spelling(name)
     if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(one) in ("Cc", "Cs") for one in name):
         raise InvalidValueError(f"A reader's name must be 1 to {LONGEST_NAME} printable characters.")
     return name
@@ -36,8 +38,18 @@ def find(database: Database, name: str) -> tuple[int, bool]:
         return found
     shared = [other for (other,) in database.execute("SELECT name FROM readers WHERE shared LIMIT 1000")]
     guesses = difflib.get_close_matches(name, shared, n=1)
-    cure = f"did you mean '{guesses[0]}'?" if guesses else "import a library, or see `foreread reader list`."
+    cure = f"did you mean '{guesses[0]}'?" if guesses else "import a library, or see `foreread readers`."
     raise NotFoundError(f"There is no reader '{name}'; {cure}")
+
+
+def require_private(database: Database, names: Iterable[str]) -> None:
+    """Papers meant to be private must not slip into a library that is shared."""
+    sql = "SELECT name FROM readers WHERE shared AND name IN (SELECT value FROM json_each(?))"
+    if name := database.value(sql, to_json(map(_spelling, names))):
+        raise ForereadError(
+            f"Reader '{name}' is shared, so this would not be private; "
+            "run `foreread readers unshare` first, or choose another reader."
+        )
 
 
 def create(change: Change, name: str, *, private: bool, import_: int | None = None) -> tuple[int, bool]:
@@ -79,3 +91,7 @@ def delete(database: Database, name: str) -> None:
         change.drop_posts(key)
         database.execute("DELETE FROM readers WHERE key = ?", key)
         database.scrub_after_commit()
+
+
+def _spelling(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())

@@ -4,12 +4,11 @@ import logging
 import os
 import shutil
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from foreread import formats
-from foreread.errors import ForereadError, InvalidValueError
+from foreread.errors import InvalidValueError
 from foreread.records import DEFAULT_READER, Entry, Paper, Skipped
 from foreread.store import datasets, importing, libraries, readers, undoing
 from foreread.store.importing import ImportReport
@@ -28,21 +27,36 @@ class LibraryWorkspace(WorkspaceBase):
         reader: str = DEFAULT_READER,
         candidates: bool = False,
         private: bool = False,
+        since: date | None = None,
+        before: date | None = None,
+        computing: bool = False,
     ) -> ImportReport:
-        """Import a library file, Zotero's database, a data set folder or a BibSonomy dump."""
-        from foreread.formats import dataset, streams
+        """Import a library file, "zotero" for Zotero's own database, a data set or a BibSonomy dump.
 
-        path = Path(path).expanduser()
-        source = str(path)
-        if path.is_dir():
-            papers, reads = streams.find_file(path, "papers.jsonl"), streams.find_file(path, "reads.csv")
-            if not papers or not reads:
-                raise ForereadError(f"{path} is not a data set.")
-            return datasets.add_data_set(
-                self.database, dataset.read_papers(papers), dataset.read_reads(reads), source, private=private
-            )
-        entries = [replace(e, key=None) if isinstance(e, Entry) else e for e in formats.read_library(path)]
-        return self.add(entries, source=source, reader=reader, candidates=candidates, private=private)
+        `since`, `before` and `computing` select a dump's posts by their date and their users' field.
+        """
+        from foreread.formats import bibsonomy, folders
+
+        if candidates and private:
+            raise InvalidValueError("Candidates are offered to every reader, so they cannot be private.")
+        selection = bibsonomy.Selection(since, before, computing)
+        found = folders.locate(path)
+        source = os.fsencode(found).decode(errors="replace")
+        if selection and not bibsonomy.is_dump(found):
+            raise InvalidValueError(f"{source} is no BibSonomy dump; leave out since, before and computing.")
+        self.database.check()
+        if found.is_dir():
+            if reader != DEFAULT_READER:
+                raise InvalidValueError(f"{source} names its own readers; leave out the reader.")
+            papers, reads = folders.read_folder(found, selection, with_reads=not candidates)
+            return datasets.add_data_set(self.database, papers, reads, source, private=private)
+        return importing.add_file(
+            self.database,
+            formats.read_library(found),
+            source,
+            None if candidates else reader,
+            private=private,
+        )
 
     def add(
         self,
@@ -138,6 +152,8 @@ class LibraryWorkspace(WorkspaceBase):
         if reader is not None:
             return formats.write_library(self.library(reader), format)
         with self.database.transaction(write=False):
+            if self.database.value("SELECT 1 FROM papers WHERE NOT public"):
+                logger.info("Private papers are left out; name a reader to export theirs.")
             return formats.write_library(libraries.public_entries(self.database), format)
 
     def readers(self) -> list[Reader]:
@@ -153,6 +169,19 @@ class LibraryWorkspace(WorkspaceBase):
     def delete_reader(self, reader: str) -> None:
         """Erase a reader, all that is theirs alone, and the cache, which was derived from it."""
         readers.delete(self.database, reader)
+        shutil.rmtree(self.cache_folder, ignore_errors=True)
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Write all that cannot be recomputed to one zip file. The workspace may be in use."""
+        from foreread.store import backups
+
+        backups.write(self.database, self.settings_file, Path(path))
+
+    def restore(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
+        """Make this workspace what a backup holds. If it has papers or readers, that takes `replace`."""
+        from foreread.store import backups
+
+        backups.restore(self.database, self.settings_file, Path(path), replace=replace)
         shutil.rmtree(self.cache_folder, ignore_errors=True)
 
     def _reader_key(self, name: str) -> int:

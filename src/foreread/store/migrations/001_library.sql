@@ -33,7 +33,7 @@ CREATE TABLE papers (
     abstract TEXT NOT NULL
 );
 
--- Ids that a paper had earlier, which still find it.
+-- Hashes of the ids that a paper had earlier, which still find it.
 CREATE TABLE former_ids (
     id TEXT NOT NULL,
     paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
