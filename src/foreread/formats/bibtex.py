@@ -22,9 +22,9 @@ _WANTED = frozenset(
     | {"date-added", "creationdate", "added-at", "added-by", "timestamp"}
     | {*_VENUES, *_TAGS, *_COLLECTIONS, *_DATES}
 )
-_AND = re.compile(r" (?:and|AND) ")
-_COMMA = re.compile(r"[,;]")
-_COMMA_OUTSIDE_MARKUP = re.compile(r"(?:\\.|&\\?#?\w{1,10};|[^,;])++")
+_AND = re.compile(r"(?P<separator> (?:and|AND) )|\\[{}]|[{}]")
+_COMMA = re.compile(r"(?P<separator>[,;])|\\&(?:\\#\w{1,7}|[a-z]{2,8});|\\.|[{}]")
+_ESCAPED_CASE_BRACES = re.compile(r"\\\{([A-Z][A-Z0-9]+s?)\\\}")  # ScienceDirect writes \{HMM\} for {HMM}
 _TIME_ZONE = re.compile(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4})$")
 _LINK = re.compile(r"https?://[^\s{}]+")
 
@@ -48,11 +48,13 @@ def read(text: str) -> Iterator[Draft | Skipped]:
 
 def to_text(source: str) -> str:
     """Twice cleaned, as exporters escape the LaTeX and HTML that they were given along with the text."""
+    if "\\" in source:
+        source = _ESCAPED_CASE_BRACES.sub(r"\1", source)
     return plain_text(from_latex(tidy(mend_accents(source))))
 
 
 def _inherited(child: dict[str, str], parent: dict[str, str]) -> dict[str, str]:
-    """What a part takes from its volume: never the title, abstract or DOI, which would make them one paper."""
+    """What a part takes from its volume: never the title, abstract or DOI, or they would merge."""
     names = ("journal", "journaltitle") + (() if "year" in child or "date" in child else _DATES)
     inherited = {name: parent[name] for name in names if name in parent}
     return inherited | {"booktitle": parent.get("booktitle") or parent.get("title", "")}
@@ -85,38 +87,24 @@ def _draft(record: Record, groups: list[str]) -> Draft:
 
 
 def _names(source: str) -> list[str]:
-    source = " ".join(source.split())
-    names = _AND.split(source)
-    if "{" in source:
-        names = _rejoin_braced(names, " and ")
+    names = _split(" ".join(source.split()), _AND)
     return names[:-1] if names[-1] == "others" else names
 
 
 def _items(source: str) -> list[str]:
-    if "{" not in source and "&" not in source and "\\" not in source:
-        return _COMMA.split(source)
-    items: list[str] = []
-    depth = start = 0
-    for piece in _COMMA_OUTSIDE_MARKUP.finditer(source):
-        if depth <= 0:
-            depth, start = 0, piece.start()
-        depth += piece[0].count("{") - piece[0].count("}")
-        if depth <= 0:
-            items.append(source[start : piece.end()])
-    return [*items, source[start:]] if depth > 0 else items
+    return _split(source, _COMMA) if "\\" in source or "{" in source else source.replace(";", ",").split(",")
 
 
-def _rejoin_braced(pieces: list[str], separator: str) -> list[str]:
-    """Undo the splits that fell inside braces, as in {Barnes and Noble}."""
-    groups: list[list[str]] = []
-    depth = 0
-    for piece in pieces:
-        if depth <= 0:
-            depth = 0
-            groups.append([])
-        groups[-1].append(piece)
-        depth += piece.count("{") - piece.count("}")
-    return [separator.join(group) for group in groups]
+def _split(source: str, separator: re.Pattern[str]) -> list[str]:
+    """Split outside braces only, so that {Barnes and Noble} stays whole."""
+    pieces, depth, start = [], 0, 0
+    for mark in separator.finditer(source):
+        if mark.lastgroup and not depth:
+            pieces.append(source[start : mark.start()])
+            start = mark.end()
+        elif mark[0] in "{}":
+            depth = depth + 1 if mark[0] == "{" else max(depth - 1, 0)
+    return [*pieces, source[start:]]
 
 
 def _published(fields: dict[str, str]) -> str:

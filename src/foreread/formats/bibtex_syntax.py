@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -17,9 +17,14 @@ from foreread.records import Skipped
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 _HEAD = re.compile(r"@(\w*+)[ \t]*+[{(]\s*+(?:([^,=\n]*+)(?:,|\n))?")
-_FIELD_START = re.compile(r"""(?:^|(?<=[}"\d],))[ \t]*+([a-zA-Z][\w:.-]*+)[ \t]*+=""", re.MULTILINE)
-_MISSING_COMMA = re.compile(r"""\n[ \t]*+[a-zA-Z][\w-]*+[ \t]*+=[ \t]*+[{"\d]""")
+_FIELD_START = re.compile(
+    r"""(?:^|(?<=[}"],)|(?<=\d,)(?=[ \t]*+\w++[ \t]*+=[ \t]*+[{"]))  # mid-line, more proof is needed
+        [ \t]*+([a-zA-Z][\w:.-]++)[ \t]*+=(?=\s*+(?:[{"]|[\w:.-]++[ \t]*+(?:[,\#})]|$)))""",
+    re.MULTILINE | re.VERBOSE,
+)
+_MISSING_COMMA = re.compile(r"""\n[ \t]*+[a-zA-Z][\w-]++[ \t]*+=[ \t]*+(?:[{"]|\w++\s*+\Z)""")
 _LAST_LINE = re.compile(r"^[ \t]*+[})][ \t,]*+$", re.MULTILINE)
+_DISABLED_ENTRY = re.compile(r"^(?:%|\w++\{[^\s=]*,$)", re.MULTILINE)  # commented out, or without its @
 _JOIN_OR_NESTING = re.compile(r'\\.|[{}"#]')
 
 
@@ -62,7 +67,7 @@ class Bibliography:
                 self.spend(len(parts[-1]))
         return "".join(parts)
 
-    def add(self, line: int, type: str, key: str, written: list[tuple[str, str]]) -> None:
+    def add(self, line: int, type: str, key: str, written: Iterable[tuple[str, str]]) -> None:
         fields: dict[str, str] = {}
         for name, value in written:
             if (name := _name(name)) in self.wanted:
@@ -86,23 +91,23 @@ def parse(text: str, wanted: Collection[str]) -> Bibliography:
         elif isinstance(block, model.ExplicitComment):
             bibliography.comments.append(block.comment)
         elif isinstance(block, model.Entry | model.ParsingFailedBlock):
-            _add_entry(bibliography, block, _loose_text(before), _loose_text(after))
+            if not _is_part_of_a_comment(block, before):
+                _add_entry(
+                    bibliography, block, after.comment if isinstance(after, model.ImplicitComment) else ""
+                )
     return bibliography
 
 
-def _add_entry(bibliography: Bibliography, block: model.Block, before: str, after: str) -> None:
+def _add_entry(bibliography: Bibliography, block: model.Block, after: str) -> None:
     line, raw = (block.start_line or 0) + 1, block.raw or ""
+    after = after and _DISABLED_ENTRY.split(after, maxsplit=1)[0]
     if len(raw) > MAX_ENTRY_CHARACTERS:
         bibliography.records.append(Skipped(f"line {line}", TOO_LONG))
-    elif before.endswith("%") and raw.count("\n%") == raw.count("\n") > 0:
-        bibliography.comments.append(raw)
     elif isinstance(block, model.Entry) and not _is_damaged(block, after):
         bibliography.add(line, block.entry_type, block.key, [(f.key, f.value) for f in block.fields])
     elif (head := _HEAD.match(raw + after)) and head[1].lower() not in ("comment", "preamble", "string"):
-        if fields := list(_fields_by_line((raw + after)[head.end() :])):
-            bibliography.add(line, head[1], (head[2] or "").strip(), fields)
-        elif raw[len(head[1]) + 1 :].lstrip().startswith("{"):  # else an address in a comment
-            bibliography.records.append(Skipped(f"line {line}", "no title"))
+        fields = _fields_by_line((raw + after)[head.end() :])
+        bibliography.add(line, head[1], (head[2] or "").strip(), fields)
 
 
 def _unwrapped(block: model.Block) -> model.Block:
@@ -112,15 +117,32 @@ def _unwrapped(block: model.Block) -> model.Block:
     return block
 
 
-def _loose_text(block: model.Block | None) -> str:
-    return block.comment if isinstance(block, model.ImplicitComment) else ""
+def _is_part_of_a_comment(block: model.Block, before: model.Block | None) -> bool:
+    """An entry with `%` before each line, or a mail address in running text."""
+    if not isinstance(before, model.ImplicitComment):
+        return False
+    if (before.start_line or 0) + before.comment.count("\n") != block.start_line:
+        return False
+    raw = block.raw or ""
+    commented = before.comment.rpartition("\n")[2].lstrip().startswith("%")
+    return "=" not in raw or (commented and raw.count("\n%") == raw.count("\n"))
 
 
 def _is_damaged(entry: model.Entry, after: str) -> bool:
     """Whether a stray brace ended the entry early, or one field swallowed the next."""
-    if after and not after.startswith("%") and (after[0] == "," or _FIELD_START.search(after)):
+    raw = entry.raw or ""
+    if after and not _LAST_LINE.match(raw.rpartition("\n")[2]) and _FIELD_START.search(after):
         return True
-    return any("=" in f.value and _MISSING_COMMA.search(f.value) for f in entry.fields)
+    return raw.count("=") > len(entry.fields) and any(
+        "=" in f.value and _lacks_comma(f.value) for f in entry.fields
+    )
+
+
+def _lacks_comma(value: str) -> bool:
+    if not (found := _MISSING_COMMA.search(value)):
+        return False
+    own = value[: found.start()].rstrip()
+    return own.count("{") == own.count("}") and own.startswith('"') <= own.endswith('"')
 
 
 def _fields_by_line(body: str) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,10 @@
 
 import gzip
 import io
+import math
+import re
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -11,17 +14,30 @@ from charset_normalizer import from_bytes
 from foreread.errors import ForereadError
 from foreread.formats.limits import MAX_FILE_BYTES
 
-# Left to choose among all code pages, the detector takes a few Western accents for Baltic or Czech.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The first of these that fits the bytes is taken. Left to judge by looks, the detector finds BibTeX too messy
+# to be text, and takes Western accents for Cyrillic.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
 
 
 def open_text(path: Path) -> TextIO:
     """The file's text, without a byte-order mark and with every line end as `\\n`."""
     content = _content(path)
-    match = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    match = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or (match.encoding == "cp1252" and _is_another_script(content)):
         raise ForereadError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252; save or export it as UTF-8 text."
+        )
+    if match.encoding in ("utf_8", "cp1252") and content.count(0, 0, 100) > 10:
+        raise ForereadError(
+            f"{path.name} is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text."
         )
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     return io.TextIOWrapper(io.BytesIO(content), encoding=encoding)
@@ -34,6 +50,12 @@ def first_bytes(path: Path) -> bytes:
             return file.read(16)
     except OSError as error:
         raise ForereadError(f"Cannot read {path}: {error.strerror}; check the path.") from error
+
+
+def _is_another_script(content: bytes) -> bool:
+    """Western accents come one or two at a time; Cyrillic or Chinese would turn into whole words of them."""
+    runs = [len(run[0]) for run in islice(_BEYOND_ASCII.finditer(content), 1000)]
+    return sum(run > 3 for run in runs) > len(runs) / 3
 
 
 def _content(path: Path) -> bytes:

@@ -16,6 +16,7 @@ from foreread.records import Skipped
 
 _ONLY_CSL = {"type", "author", "issued", "container-title", "DOI", "URL", "custom", "keyword"}
 _ONLY_OURS = {"authors", "year", "added", "venue", "kind"}
+_COMMENT_OR_FENCE = re.compile(r"^(?://|#|```).*", re.MULTILINE)
 _FIRST_ITEM = re.compile(r"\s*+\[[^{]*\n([ \t]*)\{")
 
 Items = Iterator[tuple[str, Any] | Skipped]
@@ -46,6 +47,7 @@ def _draft(fields: object, where: str) -> Draft:
 
 
 def _items(text: str) -> Items:
+    text = _COMMENT_OR_FENCE.sub("", text)
     try:
         document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """Text out of JSON values, whose types a file is free to get wrong."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -40,4 +41,6 @@ def object_in(fields: Mapping[str, Any], name: str) -> Mapping[str, Any]:
 def as_text(value: object, name: str) -> str:
     if isinstance(value, list | dict):
         raise InvalidValueError(f"'{name}' is not text")
-    return "" if value is None or value != value else str(value)  # pandas writes NaN for a missing value
+    if isinstance(value, float):  # pandas writes 2020.0 for a year, and NaN for no value
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None else str(value)

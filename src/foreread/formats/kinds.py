@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-# CSL type: the names to write in BibTeX and RIS, then those of BibLaTeX, Zotero, EndNote, Mendeley and Scopus.
+# CSL type: the names to write in BibTeX and RIS, then others that exporters use.
 _NAMES = {
     "article": "misc GEN generic preprint document",
     "article-journal": "article JOUR journalArticle EJOUR JFULL INPR electronicArticle review ieeeJournals",

@@ -26,7 +26,8 @@ _COMMAND = re.compile(
     )""",
     re.VERBOSE,
 )
-_TIE = re.compile(r"~(?<=[\w.,:;}]~)(?=\S)")  # not the tilde of "~50%" or of a home page
+_PART_OF_A_WORD = re.compile(r"[\\À-ÖØ-öø-ſ]?")
+_TIE = re.compile(r"~(?<=[\w.,:;})]~)(?=\S)")  # not the tilde of "~50%" or of a home page
 _SIGNS = {"-": "", "/": "", "!": "", "@": "", "(": "", ")": ""} | dict.fromkeys("\\,;: ", " ")
 _SILENT = (
     "em it bf sc sf sl tt rm cal itshape bfseries scshape upshape normalfont tiny small footnotesize large "
@@ -35,16 +36,21 @@ _SILENT = (
 _WORDS = {  # what pylatexenc lacks, or spells in a way that does not suit running text
     **dict.fromkeys(_SILENT.split(), ""),
     **dict.fromkeys(["par", "item", "newline", "thinspace", "quad", "qquad"], " "),
-    "textasciicircum": "^", "textasciitilde": "~", "textbraceleft": "{", "textbraceright": "}",
-    "textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "textquotedbl": '"',
-
-        "lbrace": "{",
-        "rbrace": "}",
-        "slash": "/",
-        "hyphen": "-",
-        "guillemotleft": "«",
-        "guillemotright": "»"
-    ,
+    "textasciicircum": "^",
+    "textasciitilde": "~",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "textquotedbl": '"',
+    "lbrace": "{",
+    "rbrace": "}",
+    "slash": "/",
+    "hyphen": "-",
+    "guillemotleft": "«",
+    "guillemotright": "»",
 }
 
 # While grouping braces and ligatures are dealt with, the characters that commands stand for are kept out of
@@ -86,8 +92,11 @@ def from_latex(source: str) -> str:
     return source
 
 
-def has_maths(text: str) -> bool:
-    return "$" in text and _without_dollars(text) != text
+def has_latex(text: str) -> bool:
+    """Whether text that need not be LaTeX surely is: it has maths, an escape or a known command."""
+    if "$" in text and _without_dollars(text) != text:
+        return True
+    return "\\" in text and any(map(_is_known, _COMMAND.finditer(text)))
 
 
 def to_latex(text: str) -> str:
@@ -108,20 +117,27 @@ def _without_dollars(source: str) -> str:
 
 
 def _maths(source: str) -> str:
-    source = _FRACTION.sub(r"\1/\2", _DEGREE.sub("°", source))
+    source = _FRACTION.sub(r"\1/\2", _DEGREE.sub("°", source.strip()))
     # Braces after each command keep the space that follows a symbol, as in "a \leq b".
     return "{" + re.sub(r"(\\[a-zA-Z]+) (?!\{)", r"\1{} ", _INLINE_SCRIPT.sub("", source)) + "}"
+
+
+def _is_known(found: re.Match[str]) -> bool:
+    if word := found["word"]:
+        return bool(found["argument"] or word in _WORDS or _look_up(f"\\{word}") or _takes_argument(word))
+    return (found["sign"] or "%") in "%&#("
 
 
 def _command(found: re.Match[str]) -> str:
     if word := found["word"]:
         text = _WORDS[word] if word in _WORDS else _look_up(f"\\{word}") or None
-        if found["argument"] and word not in _WORDS and (text is None or _takes_argument(word)):
+        if text is None and (found["argument"] or _takes_argument(word)):
             return ""  # \emph and its kind: the argument is the text
         if text is None:
             text = word
         # TeX eats the space after a command. That is meant in "Bj\o rn", and not in "10 \times 10".
-        text += "" if len(text) < 2 and text <= "ſ" and (text.isalpha() or not text) else found["space"]
+        if not _PART_OF_A_WORD.fullmatch(text):
+            text += found["space"]
     elif found["accent"]:
         letter = found["letter"].strip("{ }").lstrip("\\")
         text = _look_up(f"\\{found['accent']}{{{letter}}}") if letter else found["accent"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from foreread.errors import ForereadError
@@ -24,15 +25,15 @@ _OTHER_TEXT = {
     "a web page": r"(?i)<html",
     "XML, but not EndNote's": r"\A\s*<\?xml",
 }
-# The sign that comes first decides, so that BibTeX quoted in an abstract or a cell misleads nobody.
+# The sign that comes first decides, so that BibTeX quoted in an abstract misleads nobody.
 _SIGNS = re.compile(
-    r"""\A(?:[ \t]*+(?:(?://|\#|```).*+)?\n){0,20}+\s*+(?P<json>\{\s*+["}]|\[\s*+[\[{\]])
-      | (?P<xml><records[\s>]|<!ENTITY)
+    r"""\A(?:\s*+(?://|\#|```).*+)*+\s*+(?P<json>\{\s*+["}]|\[\s*+[\[{\]])
+      | \A\s*+(?=<)(?s:.{0,2000}?)(?P<xml><records[\s/>]|<!ENTITY)
       | ^[ \t]*+(?:
-            (?P<bibtex>@[ \t]*+\w++\s*+[{(])
+            (?P<bibtex>@[ \t]*+\w++\s*+(?:\{|\([^)=]{0,200}+=))
           | (?P<ris>(?:TY|TI|T1)[^\S\n]{1,2}-[^\S\n])
           | (?P<tagged>%0[ ]\w)
-          | (?P<table>(?:[^%\n][^\n]{0,1000}?[,;\t|])??[ "]{0,3}(?i:title)"?(?:[,;\t|]))
+          | (?P<medline>PMID-[ ])
         )""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -43,8 +44,8 @@ def read_any(path: Path) -> list[Entry | Skipped]:
     if not any(isinstance(entry, Entry) for entry in entries):
         if entries and isinstance(first := entries[0], Skipped):
             raise ForereadError(
-                f"No entry of {path.name} can be used ({len(entries)} in all; {first.where}: {first.reason}); "
-                "correct the file or export it again."
+                f"No entry of {path.name} can be used ({len(entries)} in all; {first.where}: "
+                f"{first.reason}); correct the file or export it again."
             )
         raise ForereadError(
             f"{path.name} holds no papers; export the library again, with its items selected."
@@ -72,6 +73,9 @@ def _read_text(text: str, name: str) -> Iterable[Draft | Skipped]:
     from foreread.formats import endnote, json_library, ris, spreadsheet
 
     sign = _SIGNS.search(text)
+    if not sign or text.count('"', 0, sign.start()) % 2:  # a sign inside quotes may be in a table's cell
+        with suppress(NoHeaderError):
+            return spreadsheet.read(text, name)
     match sign and sign.lastgroup:
         case "bibtex":
             from foreread.formats import bibtex
@@ -86,11 +90,8 @@ def _read_text(text: str, name: str) -> Iterable[Draft | Skipped]:
         case "tagged":
             return endnote.read_tagged(text)
     for what, pattern in _OTHER_TEXT.items():
-        if not sign and re.search(pattern, text[:2000], re.MULTILINE):
+        if re.search(pattern, text[:2000], re.MULTILINE):
             raise ForereadError(f"{name} is {what}; export the library as {_SUPPORTED}.")
-    try:
-        return spreadsheet.read(text, name)
-    except NoHeaderError as error:
-        raise ForereadError(
-            f"{name} is not {_SUPPORTED}; if it is a table, give it a header row with a 'title' column."
-        ) from error
+    raise ForereadError(
+        f"{name} is not {_SUPPORTED}; if it is a table, give it a header row with a 'title' column."
+    )

@@ -42,8 +42,9 @@ _FIELDS = {field: headings.split(", ") for field, headings in _HEADINGS.items()}
 
 # A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*+[=+\-@＝＋－＠]")
-_SEMICOLON = re.compile(r"(?:&#?\w{1,10};|[^;])++")  # not the one that ends an HTML entity
+_SEMICOLON = re.compile(r"(?:&(?:#\w{1,7}|[a-z]{2,8});|[^;])++")  # not the one that ends an HTML entity
 _FAMILY_AND_INITIALS = re.compile(r"([^,]{2,80}?) ((?:[^\W\d_]\.-?){1,6})")
+_WHOLE_NAME = re.compile(r"\w\w | \w\w")
 _PLACEHOLDERS = {"[no abstract available]", "[no author name available]", "#n/a", "n/a"}
 
 
@@ -80,7 +81,7 @@ def write(entries: Iterable[Entry]) -> str:
 
 def _draft(values: dict[str, str], where: str) -> Draft:
     year, date = values["year"], values["date"]
-    other_year = year and re.search(r"\d{4}", date) and year[:4] not in date
+    other_year = year and re.search(r"\b\d{4}\b", date) and year[:4] not in date
     return Draft(
         where=where,
         title=values["title"],
@@ -135,7 +136,7 @@ def _names(cell: str) -> list[str]:
     if names is None:
         names = re.split(r",? (?:and|&) ", cell)
         parts = [part.strip() for name in names for part in name.split(",")]
-        if all(" " in part or part == "Jr." for part in parts):  # not one "Family, Given"
+        if all(_WHOLE_NAME.search(part) or part == "Jr." for part in parts):  # not one "Family, Given"
             names = [part for part in parts if part != "Jr."]
     # Scopus puts the initials last, without a comma.
     return [", ".join(found.groups()) if (found := _FAMILY_AND_INITIALS.fullmatch(n)) else n for n in names]

@@ -5,13 +5,12 @@ import re
 import unicodedata
 from html.entities import html5
 
-from foreread.formats.latex import from_latex, has_maths
+from foreread.formats.latex import from_latex, has_latex
 
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff\ufdd0-\ufdef]"
 )
 _MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑâ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]")  # UTF-8 once read as Windows-1252
-_SURELY_LATEX = re.compile(r"""\\(?:[a-zA-Z]{1,20}\{|[%&_#(]|["'`^~]\{?[a-zA-Z]|(?<=\{\\)[a-zA-Z])""")
 _BLOCKS = "p|div|br|li|ul|ol|h[1-6]|sec|title|abstract|par|list|list-item|conf-loc|city|country"
 _INLINE = (
     "a|b|i|u|em|strong|sub|sup|inf|sc|scp|tt|span|font|small|code|italic|bold|underline|monospace|"
@@ -41,7 +40,7 @@ def plain_text(text: str) -> str:
     """Text without markup. What only looks a little like it, such as "a < b" or "$5", stays."""
     text = tidy(mend_accents(text))
     before = text
-    if ("\\" in text and _SURELY_LATEX.search(text)) or has_maths(text):
+    if has_latex(text):
         text = from_latex(text)
     if "<" in text or "&" in text:
         text = _TAG.sub(lambda tag: " " if tag["block"] else "", text)

@@ -52,7 +52,8 @@ def read(path: Path) -> list[Draft]:
     """The publications of the user's own library and their groups."""
     if path.stat().st_size > MAX_DATABASE_BYTES:
         raise ForereadError(
-            f"{path.name} is larger than the limit of {MAX_DATABASE_BYTES // 2**30} GB; export CSV from Zotero."
+            f"{path.name} is larger than the limit of {MAX_DATABASE_BYTES // 2**30} GB; "
+            "export CSV from Zotero instead."
         )
     try:
         with TemporaryDirectory() as folder, closing(sqlite3.connect(_copy(path, Path(folder)))) as database:
