@@ -85,18 +85,21 @@ def _show_report(report: "ImportReport") -> None:
         click.echo(f"  {report.reads:,} reads by {report.readers:,} readers.")
     if report.undated:
         click.echo(f"  No date added for {report.undated:,} of {report.reads:,}.")
-    click.echo(f"  To take it back: foreread undo {report.id}" if report.id else "  Nothing has changed.")
+    click.echo(f"  To undo: foreread imports undo {report.id}" if report.id else "  Nothing has changed.")
 
 
-@click.command()
+@click.group(invoke_without_command=True)
 @json_option
-def imports(as_json: bool) -> None:
-    """List the imports, newest first.
+@click.pass_context
+def imports(context: click.Context, as_json: bool) -> None:
+    """List the imports, newest first, or undo one.
 
     \b
     Example:
       foreread imports
     """
+    if context.invoked_subcommand:
+        return
     for one in open_workspace().imports():
         if as_json:
             print_json(one)
@@ -105,14 +108,14 @@ def imports(as_json: bool) -> None:
             click.echo(plain(f"{one.id:>5}  {one.imported_at[:10]}  {one.entries:>9,}  {source}"))
 
 
-@click.command()
+@imports.command()
 @click.argument("import_id", metavar="IMPORT", type=int)
 def undo(import_id: int) -> None:
     """Take back an import, by its number in `foreread imports`.
 
     \b
     Example:
-      foreread undo 3
+      foreread imports undo 3
     """
     open_workspace().undo_import(import_id)
     click.echo(f"Import {import_id} is undone.")
@@ -227,4 +230,4 @@ def restore(file: Path, replace: bool) -> None:
     click.echo(plain(f"Restored the workspace from {file}."))
 
 
-COMMANDS: list[click.Command] = [import_, imports, undo, library, remove, export, backup, restore]
+COMMANDS: list[click.Command] = [import_, imports, library, remove, export, backup, restore]

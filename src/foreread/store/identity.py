@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
+from itertools import islice
 
 from foreread.formats.identifiers import clean_arxiv
 from foreread.records import Paper
@@ -14,6 +15,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _LETTERS_WITHOUT_PARTS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 _NUMBER = re.compile(r"[0-9]+|(?=[ivx])x{0,3}(?:i[xv]|v?i{0,3})|one|two|three|four|five|six")
+_END_OF_TITLE = re.compile(r"[:.?!;(\[–—]| --? ")
+_SMALL_WORDS = {"a", "an", "and", "for", "in", "of", "on", "the", "to"}
 _PART_WORDS = {"part", "pt", "vol", "volume", "chapter", "book"}
 _GENERIC_WORDS = set(
     re.findall(
@@ -27,11 +30,15 @@ _GENERIC_WORDS = set(
 )
 # arXiv, bioRxiv, SSRN, Research Square, TechRxiv, Preprints.org, OSF, PsyArXiv and ChemRxiv
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/[0-9]|(?:48550|2139|21203|36227|20944|31219|31234|26434)/)")
+# ACM gives a paper one DOI in its proceedings and another in a newsletter, with the same last number.
+_ACM_VOLUME = re.compile(r"(?<=^10\.1145/)[0-9]+\.")
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|computing research repository", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(r".*\.|[A-Z]{1,2}|III|Jr|[0-9]+")  # "Smith JK", "Smith Jr.", DBLP's "Smith 0001"
 _YEARS_TO_PUBLICATION = range(-1, 5)
 _TELLING_LETTERS = 24  # a title as long as this names its paper without an author
+_CUT_OFF_LETTERS = 60  # indexes shorten only long titles
 _COMPARED_LETTERS = 300
+_SPELLING_RATIO = 0.8
 
 
 class Likeness(IntEnum):
@@ -111,10 +118,13 @@ def alike(a: Identity, b: Identity) -> bool:
     if other_authors or a.generic or b.generic or _different_parts(a, b):
         return False
     shorter, longer = sorted((a, b), key=lambda identity: len(identity.title))
-    if longer.title.startswith(shorter.title) or set(shorter.words) <= set(longer.words):
+    if len(shorter.title) >= _CUT_OFF_LETTERS and longer.title.startswith(shorter.title):
         return True
-    matcher = SequenceMatcher(None, a.title[:_COMPARED_LETTERS], b.title[:_COMPARED_LETTERS], autojunk=False)
-    return matcher.quick_ratio() >= 0.93 and matcher.ratio() >= 0.93
+    text = longer.paper.title[:_COMPARED_LETTERS]
+    halves = (
+        half for end in _END_OF_TITLE.finditer(text) for half in (text[: end.start()], text[end.end() :])
+    )
+    return _misspelt(a, b) or any("".join(words(half)) == shorter.title for half in islice(halves, 8))
 
 
 def contradict(ours: Sequence[Identity], theirs: Sequence[Identity]) -> bool:
@@ -128,13 +138,26 @@ def contradict(ours: Sequence[Identity], theirs: Sequence[Identity]) -> bool:
 
 def versions_of_one_work(a: Identity, b: Identity) -> bool:
     """Looser than `likeness`: a conference paper and its journal version of the same title count too."""
-    same_title = a.title == b.title and a.telling and (_same_author(a, b) or not (a.author and b.author))
-    return same_title or bool(likeness(a, b))
+    if a.title != b.title or a.generic:
+        return bool(likeness(a, b))
+    if not (a.author and b.author):
+        return a.telling or bool(likeness(a, b))
+    ours, theirs = (set(map(_family_name, one.paper.authors)) for one in (a, b))
+    return not ours.isdisjoint(theirs) or bool(likeness(a, b))
+
+
+def _misspelt(a: Identity, b: Identity) -> bool:
+    """Whether the words that only one title has are nearly those that only the other has."""
+    ours, theirs = (
+        "".join(word for word in one.words if word not in others)[:_COMPARED_LETTERS]
+        for one, others in ((a, {*b.words, *_SMALL_WORDS}), (b, {*a.words, *_SMALL_WORDS}))
+    )
+    return SequenceMatcher(None, ours, theirs).ratio() >= _SPELLING_RATIO
 
 
 def _facts(identities: Sequence[Identity]) -> list[set[object]]:
     return [
-        {doi for identity in identities if (doi := identity.publisher_doi)},
+        {_ACM_VOLUME.sub(".", doi) for identity in identities if (doi := identity.publisher_doi)},
         {identity.arxiv for identity in identities if identity.arxiv},
         {identity.paper.year for identity in identities if identity.paper.year and not identity.preprint},
     ]
@@ -166,8 +189,8 @@ def _same_author(a: Identity, b: Identity) -> bool:
     if a.author == b.author:
         return True
     # The family name may come first in one of them, or be double.
-    ours, theirs = set(words(a.paper.authors[0])), set(words(b.paper.authors[0]))
-    return a.author in theirs and b.author in ours
+    ours, theirs = words(a.paper.authors[0]), words(b.paper.authors[0])
+    return (a.author in theirs and b.author in ours) or "".join(ours) == "".join(theirs)
 
 
 def _family_name(author: str) -> str:

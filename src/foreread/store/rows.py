@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
+from json.encoder import encode_basestring
 from typing import Any
 
 from foreread.records import Paper
@@ -14,8 +15,6 @@ from foreread.store.database import Database
 from foreread.store.identity import Identity
 
 METADATA = "year, published, title, authors, venue, doi, arxiv, url, kind, abstract"
-
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Role(IntEnum):
@@ -80,7 +79,8 @@ def to_paper(paper_id: str | None, metadata: Sequence[Any]) -> Paper:
 
 
 def to_json(values: Iterable[str | int]) -> str:
-    return _encode(items) if (items := list(values)) else "[]"
+    items = [encode_basestring(value) if isinstance(value, str) else str(value) for value in values]
+    return f"[{','.join(items)}]"  # `json.dumps` is slow to start, and these lists are short
 
 
 def from_json(text: str) -> tuple[str, ...]:
