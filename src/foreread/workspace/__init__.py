@@ -1,8 +1,9 @@
 """The Python API, and the only door for the command line and the web app. One module a subject."""
 
 from foreread.workspace.evaluation import EvaluationWorkspace
+from foreread.workspace.overview import OverviewWorkspace
 from foreread.workspace.sources import SourceWorkspace
 
 
-class Workspace(SourceWorkspace, EvaluationWorkspace):
+class Workspace(SourceWorkspace, EvaluationWorkspace, OverviewWorkspace):
     """One folder with papers, readers and everything derived from them."""

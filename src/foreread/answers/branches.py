@@ -1,0 +1,192 @@
+"""One reader's tree, cut down to what a picture can show, with its history and a concept's papers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+
+from foreread.answers.concepts import concept_named
+from foreread.answers.shares import Grid, Named, closest, greatest, named, reaches, reader_shares, shares_of
+from foreread.answers.view import View
+from foreread.arrays import Floats, Ints, Mask
+from foreread.corpus import Corpus
+from foreread.corpus.days import UNDATED, months_after
+from foreread.records import Paper
+
+LEVELS = 3  # drawn at once; zooming in shows deeper ones
+_COMMUNITY_COUNTS = 0.8  # against the reader's own share, in choosing what to draw
+_MOST_PERIODS = 10
+_HISTORY_ROWS = 12
+_PAPERS_LISTED = 5
+_TOP = -1  # stands for the root above all top concepts
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    concept: Named | None  # None for the root of the whole tree
+    mine: float  # the share of the reader's papers on the concept or beneath it
+    theirs: float  # the mean of the same among their neighbours
+    children: list["Branch"] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    label: str
+    end: date  # the day after it
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    branch: Branch
+    held: int
+    latest: list[Paper]  # of the reader's
+    unread: list[Paper]  # the most read among the reader's neighbours, and then among everybody
+
+
+@dataclass(frozen=True, slots=True)
+class TreeView:
+    papers: int
+    undated: int  # reads that count from their paper's publication
+    neighbours: int
+    path: list[Named]  # from a top concept down to the root of the picture
+    root: Branch
+    cut: bool  # whether there is more to draw
+    periods: list[Period]
+    history: Grid
+    opened: Opened | None
+
+
+def tree_view(view: View, concept_name: str | None, leaves: int, before: date | None) -> TreeView:
+    """The branches are always today's, so that they stay in place while `before` changes their shares."""
+    corpus, reader = view.corpus, view.readers
+    marks, children = corpus.derived(reaches), corpus.derived(_children)
+    community = corpus.histories[closest(view, reader)[0]]
+
+    def shares(known: Corpus) -> tuple[Floats, Floats]:
+        mine, theirs = (reader_shares(marks, known.past(some)) for some in (reader, community))
+        return mine[0], theirs.sum(axis=0) / max(theirs.any(axis=1).sum(), 1)
+
+    mine, theirs = shares(corpus)
+    interest = np.maximum(mine, _COMMUNITY_COUNTS * theirs)
+    concept = concept_named(corpus.taxonomy, concept_name) if concept_name else _TOP
+    root = concept if concept == _TOP or interest[children[concept]].any() else _parent(corpus, concept)
+    drawn, cut = _worth_drawing(corpus, root, interest, leaves)
+    opened = None
+    if concept != _TOP:
+        drawn.add(concept)
+        today = Branch(named(corpus, concept), float(mine[concept]), float(theirs[concept]))
+        opened = _opened(view, concept, today, community.papers)
+    if before:
+        mine, theirs = shares(corpus.as_of(before))
+
+    def branch(at: int) -> Branch:
+        below = [branch(child) for child in sorted(drawn & {*children[at]}, key=lambda it: -interest[it])]
+        if at == _TOP:
+            return Branch(None, 1, 1, below)
+        return Branch(named(corpus, at), float(mine[at]), float(theirs[at]), below)
+
+    days = reader.likely_days(corpus.catalogue.published)
+    periods = _periods(days[days != UNDATED])
+    return TreeView(
+        papers=len(reader.papers),
+        undated=int((reader.days == UNDATED).sum()),
+        neighbours=len(community),
+        path=[named(corpus, it) for it in _way_up(corpus, root)][::-1],
+        root=branch(root),
+        cut=cut,
+        periods=periods,
+        history=_history(corpus, root, reader.papers[days != UNDATED], days[days != UNDATED], periods),
+        opened=opened,
+    )
+
+
+def _parent(corpus: Corpus, concept: int) -> int:
+    return next(iter(corpus.taxonomy.parents[concept]), _TOP)
+
+
+def _way_up(corpus: Corpus, concept: int) -> Iterator[int]:
+    while concept != _TOP:
+        yield concept
+        concept = _parent(corpus, concept)
+
+
+def _children(corpus: Corpus) -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {concept: [] for concept in range(_TOP, len(corpus.taxonomy))}
+    for concept in range(len(corpus.taxonomy)):
+        children[_parent(corpus, concept)].append(concept)
+    return children
+
+
+def _worth_drawing(corpus: Corpus, root: int, interest: Floats, leaves: int) -> tuple[set[int], bool]:
+    """The most interesting tips beneath the root with the ways to them, and whether any were left out."""
+    children = corpus.derived(_children)
+
+    def ways(way: list[int]) -> Iterator[list[int]]:
+        below = [child for child in children[way[-1]] if interest[child]] if len(way) <= LEVELS else []
+        if not below:
+            yield way
+        for child in below:
+            yield from ways([*way, child])
+
+    best_first = sorted(ways([root]), key=lambda way: -interest[way[-1]])
+    return {concept for way in best_first[:leaves] for concept in way}, len(best_first) > leaves
+
+
+def _periods(days: Ints) -> list[Period]:
+    """Months, quarters or years, whichever fit; the first takes in whatever lies before the last ten."""
+    if not len(days):
+        return []
+    # A few old classics, dated by their publication, must not stretch the scale.
+    early = np.quantile(days, 0.05, method="lower")
+    first, last = date.fromordinal(int(early)), date.fromordinal(int(days.max()))
+    start, stop = first.year * 12 + first.month - 1, last.year * 12 + last.month - 1
+    steps = (12, 24, 36) if first.month == last.month == 1 else (1, 3, 12, 24, 36)
+    step = next((step for step in steps if stop // step - start // step < _MOST_PERIODS), steps[-1])
+    periods = []
+    for number in range(start // step, stop // step + 1)[-_MOST_PERIODS:]:
+        year, month = divmod(max(number * step, 12), 12)
+        begins = date(year, month + 1, 1)
+        labels = {1: f"{begins:%b} {year}", 3: f"Q{month // 3 + 1} {year}", 12: str(year)}
+        years = f"{year}–{(year + step // 12 - 1) % 100:02}"
+        periods.append(Period(labels.get(step, years), months_after(begins, step)))
+    return periods
+
+
+def _history(corpus: Corpus, root: int, papers: Ints, days: Ints, periods: list[Period]) -> Grid:
+    """The concepts that weigh most beneath the root, in the order in which the reader turned to them."""
+    when = np.searchsorted([period.end.toordinal() for period in periods[:-1]], days, side="right")
+    shares = shares_of(corpus.carries, papers, when, len(periods))
+    weights = np.bincount(when, minlength=len(periods)) ** 0.5 @ shares
+    steps_up = corpus.taxonomy.steps_up
+    beneath = [it for it in greatest(weights, len(weights)) if root == _TOP or root in steps_up[it]]
+    rows = sorted(
+        beneath[:_HISTORY_ROWS], key=lambda it: np.average(range(len(periods)), weights=shares[:, it])
+    )
+    return Grid(
+        [period.label for period in periods], [(named(corpus, it), shares[:, it].tolist()) for it in rows]
+    )
+
+
+def _opened(view: View, concept: int, branch: Branch, community_reads: Ints) -> Opened:
+    corpus, reader = view.corpus, view.readers
+    on_it: Mask = np.zeros(len(corpus.catalogue), bool)
+    by_concept = corpus.derived(_papers_by_concept)
+    on_it[by_concept[concept]] = True
+    held = on_it[reader.papers]
+    newest_first = np.argsort(-reader.likely_days(corpus.catalogue.published)[held], kind="stable")
+    latest = reader.papers[held][newest_first[:_PAPERS_LISTED]]
+
+    ((_, steering),) = view.groups()
+    on_it[reader.papers] = False
+    others = np.flatnonzero(on_it & steering.allowed)
+    nearby = np.bincount(community_reads, minlength=len(on_it))[others]
+    unread = others[np.argsort(-nearby * len(corpus.histories) - corpus.popularity[others])[:_PAPERS_LISTED]]
+    papers = view.papers(np.concatenate([latest, unread]))
+    lists = ([papers[row] for row in rows.tolist() if row in papers] for rows in (latest, unread))
+    return Opened(branch, int(held.sum()), *lists)
+
+
+def _papers_by_concept(corpus: Corpus) -> list[Ints]:
+    columns = corpus.derived(reaches).tocsc()
+    return np.split(columns.indices, columns.indptr[1:-1])
