@@ -24,7 +24,8 @@ def test_macros_and_concatenation(read):
 def test_a_part_takes_only_venue_and_date_from_its_volume(read):
     part, _ = read(
         "@inproceedings{a, title={Part}, crossref={Volume}}\n"
-        "@proceedings{volume, title={Whole}, year=2030, doi={10.1000/x}, abstract={All}, date-added={2031-01-02}}"
+        "@proceedings{volume, title={Whole}, year=2030, doi={10.1000/x}, abstract={All},"
+        "date-added={2031-01-02}}"
     )
     assert (part.paper.venue, part.paper.year) == ("Whole", 2030)
     assert (part.paper.doi, part.paper.abstract, part.added) == (None, "", None)
@@ -118,3 +119,10 @@ def test_groups_in_comments_become_collections(read, comment):
 )
 def test_arxiv_ids(read, fields, arxiv):
     assert read(f"@article{{k, title = {{T}}, {fields}}}")[0].paper.arxiv == arxiv
+
+
+def test_bibsonomy_separates_tags_with_spaces(read):
+    bibsonomy, other = read(
+        "@misc{a, title={A}, keywords={x y}, interhash={0}}\n@misc{b, title={B}, keywords={x y}}"
+    )
+    assert (bibsonomy.tags, other.tags) == (("x", "y"), ("x y",))

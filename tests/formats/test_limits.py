@@ -44,6 +44,11 @@ def test_deep_braces_need_no_limit(read):
     assert read("@misc{k, title=" + "{" * 5000 + "T" + "}" * 5001)[0].paper.title == "T"
 
 
+def test_a_pile_of_accents_does_not_stall(read):
+    title = "x" + "\u0301\u0323" * 400_000  # many minutes' work if it is put in order as a whole
+    assert len(read(f"title\n{title}")[0].paper.title) == len(title)
+
+
 def test_xml_entities_are_refused(read):
     with pytest.raises(ForereadError, match="declares entities"):
         read('<?xml version="1.0"?><!DOCTYPE x [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>' + endnote("&b;"))

@@ -19,7 +19,7 @@ _DATES = ("year", "month", "day", "date")
 _WANTED = frozenset(
     {"title", "subtitle", "abstract", "author", "editor", "doi", "url", "bdsk-url-1", "howpublished", "note"}
     | {"eprint", "eprinttype", "archiveprefix", "arxivid", "volume", "crossref", "csl-type"}
-    | {"date-added", "creationdate", "added-at", "added-by", "timestamp"}
+    | {"date-added", "creationdate", "added-at", "added-by", "timestamp", "interhash"}
     | {*_VENUES, *_TAGS, *_COLLECTIONS, *_DATES}
 )
 _AND = re.compile(r"(?P<separator> (?:and|AND) )|\\[{}]|[{}]")
@@ -79,7 +79,7 @@ def _draft(record: Record, groups: list[str]) -> Draft:
         url=_url(fields),
         kind=to_text(fields["csl-type"]) if "csl-type" in fields else kind_named(record.type),
         added=_date_added(fields),
-        tags=[tag for name in _TAGS if name in fields for tag in _items(fields[name])],
+        tags=_tags(fields),
         collections=[item for name in _COLLECTIONS if name in fields for item in _items(fields[name])]
         + groups,
         to_text=to_text,
@@ -89,6 +89,11 @@ def _draft(record: Record, groups: list[str]) -> Draft:
 def _names(source: str) -> list[str]:
     names = _split(" ".join(source.split()), _AND)
     return names[:-1] if names[-1] == "others" else names
+
+
+def _tags(fields: dict[str, str]) -> list[str]:
+    tags = [tag for name in _TAGS if name in fields for tag in _items(fields[name])]
+    return tags[0].split() if len(tags) == 1 and "interhash" in fields else tags  # BibSonomy uses spaces
 
 
 def _items(source: str) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from foreread.errors import ForereadError
 from foreread.formats.limits import MAX_ENTRY_CHARACTERS, MAX_EXPANSION, TOO_LONG
@@ -69,19 +69,21 @@ class Bibliography:
 
     def add(self, line: int, type: str, key: str, written: Iterable[tuple[str, str]]) -> None:
         fields: dict[str, str] = {}
+        keywords = []
         for name, value in written:
             if (name := _name(name)) in self.wanted:
                 if not fields.get(name):
                     fields[name] = self.expand(value)
                 elif name == "keywords":  # some publishers repeat the field for each keyword
-                    self.spend(len(fields[name]) // 100)
-                    fields[name] += "," + self.expand(value)
+                    keywords.append(self.expand(value))
+        if keywords:
+            fields["keywords"] = ",".join([fields["keywords"], *keywords])
         self.records.append(Record(line, type.lower(), key, fields))
 
 
 def parse(text: str, wanted: Collection[str]) -> Bibliography:
     bibliography = Bibliography(wanted, MAX_EXPANSION * len(text) + MAX_ENTRY_CHARACTERS)
-    blocks = [_unwrapped(block) for block in bibtexparser.parse_string(text, parse_stack=[]).blocks]
+    blocks = [_unwrapped(block) for block in parse_string(text, parse_stack=[]).blocks]
     for block in blocks:  # first, as joined files may use a macro above its definition
         if isinstance(block, model.String):
             bibliography.macros.setdefault(block.key.lower(), bibliography.expand(block.value))
@@ -90,11 +92,9 @@ def parse(text: str, wanted: Collection[str]) -> Bibliography:
             bibliography.macros[block.key.lower()] = bibliography.expand(block.value)
         elif isinstance(block, model.ExplicitComment):
             bibliography.comments.append(block.comment)
-        elif isinstance(block, model.Entry | model.ParsingFailedBlock):
-            if not _is_part_of_a_comment(block, before):
-                _add_entry(
-                    bibliography, block, after.comment if isinstance(after, model.ImplicitComment) else ""
-                )
+        elif isinstance(block, model.Entry | model.ParsingFailedBlock) and not _in_comment(block, before):
+            loose = after.comment if isinstance(after, model.ImplicitComment) else ""
+            _add_entry(bibliography, block, loose)
     return bibliography
 
 
@@ -117,7 +117,7 @@ def _unwrapped(block: model.Block) -> model.Block:
     return block
 
 
-def _is_part_of_a_comment(block: model.Block, before: model.Block | None) -> bool:
+def _in_comment(block: model.Block, before: model.Block | None) -> bool:
     """An entry with `%` before each line, or a mail address in running text."""
     if not isinstance(before, model.ImplicitComment):
         return False

@@ -5,6 +5,7 @@ import io
 import math
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -41,6 +42,11 @@ def open_text(path: Path) -> TextIO:
         )
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     return io.TextIOWrapper(io.BytesIO(content), encoding=encoding)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, and unlike `str.splitlines` only at line feeds."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
 def first_bytes(path: Path) -> bytes:

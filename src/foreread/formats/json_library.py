@@ -10,6 +10,7 @@ from foreread.errors import ForereadError, InvalidValueError
 from foreread.formats import jsonl
 from foreread.formats.csl import draft_from_csl
 from foreread.formats.drafts import Draft
+from foreread.formats.files import lines_of
 from foreread.formats.json_values import object_in
 from foreread.formats.zotero_items import draft_from_zotero
 from foreread.records import Skipped
@@ -55,7 +56,7 @@ def _items(text: str) -> Items:
             return _salvage(text, error)
         if re.match(r"\s*+\{\s*?\n", text):
             raise _unreadable(error) from error
-        return jsonl.objects(text.split("\n"))
+        return jsonl.objects(lines_of(text))
     if isinstance(document, dict):
         wrapped = document.get("items", document.get("references"))  # Better BibTeX's JSON; Pandoc's
         document = wrapped if isinstance(wrapped, list) and "title" not in document else [document]

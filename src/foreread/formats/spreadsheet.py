@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from foreread.formats.drafts import Draft
+from foreread.formats.files import lines_of
 from foreread.formats.kinds import kind_named
 from foreread.formats.table import Table, read_table
 from foreread.formats.text import plain_text, protect, tidy
@@ -49,7 +50,7 @@ _PLACEHOLDERS = {"[no abstract available]", "[no author name available]", "#n/a"
 
 
 def read(text: str, name: str) -> Iterator[Draft | Skipped]:
-    table = read_table(io.StringIO(text), _FIELDS, ["title"], name)
+    table = read_table(lines_of(text), _FIELDS, ["title"], name)
     if {"date", "year"} <= table.columns.keys() and "added" not in table.columns:
         log.warning("%s: 'Date' counts as the date of publication; call it 'Date added' if it is that.", name)
     return _drafts(table)
@@ -109,7 +110,7 @@ def _value(cell: str) -> str:
 
 
 def _cell(value: object) -> str:
-    text = tidy(str(value or ""))
+    text = "" if value is None else tidy(str(value))
     return f"'{text}" if _FORMULA.match(text) or text.lstrip("'").lower() in _PLACEHOLDERS else text
 
 

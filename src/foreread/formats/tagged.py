@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from foreread.formats.files import lines_of
+
 
 @dataclass(slots=True)
 class Tagged:
@@ -26,9 +28,9 @@ def records(text: str, tag_line: re.Pattern[str], opening: str, closing: str | N
     """A record also ends where the next opens, or with the file. Text between records is passed over."""
     record: Tagged | None = None
     lines: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if not (found := tag_line.match(line)):
-            lines.append(line.strip())
+            lines += filter(None, [line.strip()])
             continue
         tag, lines = found[1], [line[found.end() :].strip()]
         if record and (tag == closing or (tag == opening and opening in record.values)):

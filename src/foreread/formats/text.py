@@ -10,6 +10,7 @@ from foreread.formats.latex import from_latex, has_latex
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff\ufdd0-\ufdef]"
 )
+_STRETCH = re.compile(r".{1,200}\S{0,200}")
 _MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑâ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]")  # UTF-8 once read as Windows-1252
 _BLOCKS = "p|div|br|li|ul|ol|h[1-6]|sec|title|abstract|par|list|list-item|conf-loc|city|country"
 _INLINE = (
@@ -33,7 +34,10 @@ def tidy(text: str) -> str:
         text = " ".join(_INVISIBLE.sub("", text).split())
     elif "  " in text:
         text = " ".join(text.split())
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
+    if not text.isascii() and not unicodedata.is_normalized("NFC", text):
+        # In stretches, as a long pile of accents takes quadratic time to put in order.
+        text = _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)
+    return text.strip()
 
 
 def plain_text(text: str) -> str:
