@@ -38,6 +38,17 @@ def test_a_later_edition_adds_only_what_is_new(workspace, load):
     assert reads(workspace) == EXPECTED
 
 
+def test_further_reads_of_the_same_papers_go_to_the_same_readers(workspace, load):
+    load()
+    load(reads=["7,2,2023"], name="further")
+    assert reads(workspace) == sorted([*EXPECTED, ("7", "2", "2023-01-01")])
+
+
+def test_its_reads_are_not_taken_for_a_library(workspace, tmp_path):
+    with pytest.raises(ForereadError, match="import its folder"):
+        workspace.import_(write_data_set(tmp_path, PAPERS, READS) / "reads.csv")
+
+
 def test_its_papers_are_never_merged_with_each_other(workspace, load):
     same = {"title": TITLE, "year": 2020, "doi": "10.1000/a"}
     load({"a": same, "b": same}, ["alice,a,"])

@@ -83,6 +83,8 @@ def _show_report(report: "ImportReport") -> None:
         click.echo(f"  And {len(report.skipped) - _SKIPS_SHOWN:,} more; repeat with --json to list them all.")
     if report.readers > 1:
         click.echo(f"  {report.reads:,} reads by {report.readers:,} readers.")
+    elif not report.readers:
+        click.echo("  No reads came with them, so they are candidates.")
     if report.undated:
         click.echo(f"  No date added for {report.undated:,} of {report.reads:,}.")
     click.echo(f"  To undo: foreread imports undo {report.id}" if report.id else "  Nothing has changed.")

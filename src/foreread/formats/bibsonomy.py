@@ -158,7 +158,7 @@ def _records(path: Path) -> Iterator[tuple[int, str]]:
     """Each row's first line number and text. A backslash at the end of a line continues the row."""
     parts: list[str] = []
     start = size = 0
-    for number, line in enumerate(stream_lines(path, errors="replace"), 1):
+    for number, line in enumerate(stream_lines(path, errors="replace", newline="\n"), 1):
         start = start or number
         if size <= MAX_ENTRY_CHARACTERS:
             parts.append(line)

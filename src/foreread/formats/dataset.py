@@ -11,6 +11,7 @@ from foreread.formats.files import open_text
 from foreread.formats.jsonl import objects, paper_from_json
 from foreread.formats.streams import stream_lines
 from foreread.formats.table import read_table
+from foreread.formats.text import tidy
 from foreread.records import Entry, Read, Skipped
 
 _FIELDS = {
@@ -68,4 +69,4 @@ def read_reads(path: Path) -> Iterator[Read | Skipped]:
             if day is None and spelling.lower() not in _NO_DATE:
                 yield Skipped(where, f"'{spelling[:80]}' is not a date")
             else:
-                yield Read(cells[reader].strip(), cells[paper].strip(), day, where)
+                yield Read(tidy(cells[reader]), tidy(cells[paper]), day, where)

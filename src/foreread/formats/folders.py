@@ -19,6 +19,8 @@ def locate(given: str | os.PathLike[str]) -> Path:
         return find_database()
     if not path.exists():
         raise NotFoundError(f"There is no file or folder {path}; check the path.")
+    if path.name.removesuffix(".gz") == "reads.csv" and find_file(path.parent, "papers.jsonl"):
+        raise ForereadError(f"{path} is half of a data set; import its folder instead.")
     return zotero if (zotero := path / "zotero.sqlite").is_file() else path
 
 

@@ -20,10 +20,10 @@ def unpacking_limit(path: Path) -> int:
     return max(MAX_FILE_BYTES, MAX_UNPACKING_RATIO * path.stat().st_size)
 
 
-def stream_lines(path: Path, errors: str = "strict") -> Iterator[str]:
+def stream_lines(path: Path, errors: str = "strict", newline: str | None = None) -> Iterator[str]:
     """A line past the limit for one entry is cut just past that limit."""
     try:
-        with _open(path, errors) as file:
+        with _open(path, errors, newline) as file:
             while line := file.readline(MAX_ENTRY_CHARACTERS + 1):
                 yield line
                 while line and not line.endswith("\n"):
@@ -34,13 +34,13 @@ def stream_lines(path: Path, errors: str = "strict") -> Iterator[str]:
         raise ForereadError(f"{path} is a damaged gzip file ({error}); copy it again.") from error
 
 
-def _open(path: Path, errors: str) -> TextIO:
+def _open(path: Path, errors: str, newline: str | None) -> TextIO:
     if path.suffix != ".gz":
-        return path.open(encoding="utf-8-sig", errors=errors, newline="\n")
+        return path.open(encoding="utf-8-sig", errors=errors, newline=newline)
     limit = unpacking_limit(path)
     with gzip.open(path) as file:
         if file.seek(limit + 1) > limit:
             raise ForereadError(
                 f"{path} unpacks to over {MAX_UNPACKING_RATIO} times its size; if you trust it, unpack it."
             )
-    return gzip.open(path, "rt", encoding="utf-8-sig", errors=errors, newline="\n")
+    return gzip.open(path, "rt", encoding="utf-8-sig", errors=errors, newline=newline)

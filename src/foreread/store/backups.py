@@ -57,7 +57,7 @@ def _is_backup(path: Path, database: Database) -> bool:
     try:
         with ZipFile(path) as archive:
             return database.path.name in archive.namelist()
-    except BadZipFile:
+    except (BadZipFile, FileNotFoundError):
         return False
 
 

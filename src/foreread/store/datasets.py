@@ -10,7 +10,7 @@ from foreread.records import Entry, Read, Skipped
 from foreread.store import readers
 from foreread.store.database import Database
 from foreread.store.importing import Importer, ImportReport, run_import
-from foreread.store.rows import Role, to_metadata
+from foreread.store.rows import Role, to_json, to_metadata
 
 logger = logging.getLogger(__name__)
 
@@ -115,35 +115,25 @@ def _arrivals(
             yield numbers[read.reader], record, added
 
 
-def _suffix_for_numbered_readers(importer: Importer, numbers: dict[str, int]) -> str:
-    """Reader 7 of one data set is not reader 7 of another, unless this is a later edition of that one."""
-    database = importer.database
-    numbered = {name: number for name, number in numbers.items() if name.isdecimal()}
-    for suffix in ("" if turn == 1 else f"~{turn}" for turn in count(1)):
-        found = ((number, readers.lookup(database, name + suffix)) for name, number in numbered.items())
-        namesakes = [(number, reader[0]) for number, reader in found if reader]
-        if not namesakes or _same_people(importer, namesakes):
-            break
+def _suffix_for_numbered_readers(importer: Importer, names: Iterable[str]) -> str:
+    """Reader 7 of one data set is not reader 7 of another, unless this one continues that."""
+    numbered = [name for name in names if name.isdecimal()]
+    suffixes = (f"~{turn}" if turn > 1 else "" for turn in count(1))
+    suffix = next(one for one in suffixes if _continues(importer, [name + one for name in numbered]))
     if suffix:
-        example = next(iter(numbered))
-        logger.warning(
-            f"Other readers here have the same numbers, so reader {example} is '{example}{suffix}'."
-        )
+        first = numbered[0]
+        logger.warning(f"Other readers here have the same numbers, so reader {first} is '{first}{suffix}'.")
     return suffix
 
 
-def _same_people(importer: Importer, namesakes: list[tuple[int, int]]) -> bool:
-    """Whether most of the readers here have a read that their namesakes bring again, or have none at all."""
-    database = importer.database
-    database.connection.executemany("INSERT INTO arrivers VALUES (?, ?)", namesakes)
-    recognised = database.value(
-        """SELECT count(*) FROM arrivers WHERE reader NOT IN (SELECT reader FROM posts) OR number IN (
-            SELECT number FROM arrivals CROSS JOIN arrivers USING (number)
-            CROSS JOIN records ON records.key = arrivals.record
-            WHERE EXISTS (SELECT 1 FROM posts WHERE reader = arrivers.reader AND paper = records.paper))"""
-    )
-    database.execute("DELETE FROM arrivers")
-    return bool(2 * recognised >= len(namesakes))
+def _continues(importer: Importer, names: list[str]) -> bool:
+    """Whether the data set lists most of the papers that readers of these names hold, if there are any."""
+    held, listed = importer.database.execute(
+        """SELECT count(*), total(paper IN (SELECT paper FROM records WHERE import = ?)) FROM posts
+        WHERE reader IN (SELECT key FROM readers WHERE name IN (SELECT value FROM json_each(?)))""",
+        *(importer.key, to_json(names)),
+    ).fetchone()
+    return bool(2 * listed >= held)
 
 
 def _note_changed_ids(importer: Importer) -> None:

@@ -48,6 +48,7 @@ class Holding:
 
 def paper_key(database: Database, paper_id: str, reader: int | None = None) -> int | None:
     """The paper that has the id, or had it, or was given it. With a reader, only one that they may see."""
+    paper_id = paper_id.encode(errors="replace").decode()  # an argument may hold bytes that are no text
     for which in _WAYS_TO_A_PAPER:
         sql = f"SELECT key FROM papers WHERE {which} AND {_VISIBLE}"
         if key := database.value(sql, paper_id, short_hash(paper_id), reader):
