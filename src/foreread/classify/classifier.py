@@ -14,7 +14,7 @@ from foreread.taxonomy.tree import Taxonomy
 
 CLASSIFIERS = ("semantic", "tfidf")
 CONCEPTS_A_PAPER = 3
-VERSION = 1  # raise it when a change to this package or to `taxonomy` could change a paper's concepts
+VERSION = 3  # raise it when a change to this package or to `taxonomy` could change a paper's concepts
 
 
 @dataclass(frozen=True)

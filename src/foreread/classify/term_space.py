@@ -1,4 +1,4 @@
-"""TF-IDF vectors. The terms and their weights come from the taxonomy and training papers, never a workspace."""
+"""TF-IDF vectors. Terms and weights come from the taxonomy and training papers, never a workspace."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

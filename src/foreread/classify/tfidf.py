@@ -1,4 +1,4 @@
-"""The classifier of Al Alshaikh, Uchyigit and Evans (KDIR 2017): the three concepts closest by TF-IDF cosine."""
+"""The classifier of Al Alshaikh, Uchyigit and Evans (KDIR 2017): the three closest concepts by TF-IDF."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -38,7 +38,9 @@ class TfidfClassifier:
         parts = sparse.hstack([sparse.eye_array(len(own)), teachers]).tocsr()
         overlap = (own_vectors @ learnt_vectors.T).multiply(teachers).sum(axis=1)
         lengths = np.sqrt(parts @ self._documents.power(2).sum(axis=0) + 2 * overlap)
-        self._sums = (sparse.diags_array(1 / np.maximum(lengths, 1e-12)) @ parts).T.tocsr()
+        scales = 1 / np.maximum(lengths, 1e-12)
+        scales[list(vocabulary.headings)] = 0
+        self._sums = (sparse.diags_array(scales) @ parts).T.tocsr()
 
     def describe(self, papers: Sequence[Paper]) -> Description:
         parts = []

@@ -59,7 +59,9 @@ class _Graph:
 
     def kept_parents(self, concept: str, kept: Mapping[str, object]) -> tuple[str, ...]:
         """A concept under one that is left out moves up to that one's parents."""
-        parents, seen, waiting = [], set(), [concept]
+        parents: list[str] = []
+        seen: set[str] = set()
+        waiting = [concept]
         while waiting:
             for parent in self.broader.get(waiting.pop(), set()) - seen:
                 seen.add(parent)
@@ -96,7 +98,7 @@ def _wording(graph: _Graph, concept: str, by_preference: list[str]) -> Wording |
     if not labels:
         return None
     # Most papers are in English, so English words help whatever the language of the labels.
-    useful = by_preference[: by_preference.index("en") + 1] + [""]
+    useful = [*by_preference[: by_preference.index("en") + 1], ""]
     synonyms = dict.fromkeys(text for kind in _TEXTS[:3] for text in graph.said(concept, kind, useful))
     synonyms.pop(labels[0], None)
     notes = [text for kind in _TEXTS[3:] for text in graph.said(concept, kind, ["en", *useful])]

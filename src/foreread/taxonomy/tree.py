@@ -37,7 +37,7 @@ class Taxonomy:
         return tuple(steps)
 
     def propagation(self, alpha: float) -> sparse.csr_array:
-        """Concepts × concepts: the share of a weight that reaches each ancestor, α to the power of the steps."""
+        """Concepts × concepts: each ancestor's share of a weight, α to the power of the steps."""
         ends = np.cumsum([0, *map(len, self.steps_up)])
         ancestors = [ancestor for reached in self.steps_up for ancestor in reached]
         shares = [float(alpha) ** steps for reached in self.steps_up for steps in reached.values()]

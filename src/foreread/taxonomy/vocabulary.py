@@ -60,6 +60,15 @@ class Vocabulary:
         index = self.taxonomy.index
         return replace(self, borrowed=tuple((index[t.ccs], t.wording) for t in topics if t.ccs in index))
 
+    @property
+    def headings(self) -> set[int]:
+        """Concepts that only group others with example titles. No paper gets one.
+
+        A heading's few general words are somewhat like every paper beneath it, and would crowd out topics.
+        """
+        topics = {concept for concept, wording in enumerate(self.wordings) if wording.examples}
+        return {above for topic in topics for above in self.taxonomy.steps_up[topic]} - topics
+
     def to_json(self) -> bytes:
         return json.dumps(astuple(self)).encode()
 

@@ -37,7 +37,7 @@ class ConceptWorkspace(WorkspaceBase):
         return chosen.classifier_key(chosen.settled_choices(self.database))
 
     def use_taxonomy(self, source: str | Path, *more: str | Path, language: str = "en") -> Taxonomy:
-        """Switch to `computing`, `acm-ccs`, or the concepts of one or more SKOS files. Reads stay as they are."""
+        """Switch to `computing`, `acm-ccs`, or the concepts of SKOS files. Reads stay as they are."""
         language = language.partition("-")[0].lower()
         texts = texts_of([source, *more], user_cache_folder() / "taxonomies")
         vocabulary = vocabulary_of(texts, language)
@@ -68,7 +68,7 @@ class ConceptWorkspace(WorkspaceBase):
             choose(self.database, classifier=name, model="", encoder_key="")
 
     def train_classifier(self, path: str | Path) -> int:
-        """Teach both classifiers from labelled papers, in place of any earlier ones. Returns how many count."""
+        """Teach both classifiers from labelled papers, in place of earlier ones. Returns their number."""
         papers = labelled.read_labelled(Path(path).expanduser())
         examples = labelled.checked_examples(self.taxonomy, papers)
         supply(self.database, "training", papers)
