@@ -7,7 +7,18 @@ from typing import Any
 
 import click
 
-from foreread.cli import answers, concepts, demo, evaluation, library, readers, sources, steering
+from foreread.cli import (
+    answers,
+    concepts,
+    demo,
+    evaluation,
+    library,
+    members,
+    readers,
+    serve,
+    sources,
+    steering,
+)
 from foreread.cli.terminal import Notices, ProgressBars, plain
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.progress import reporting_to
@@ -48,6 +59,6 @@ def main(context: click.Context, workspace: Path | None) -> None:
     logger.handlers = [Notices()]
 
 
-for _module in (demo, library, readers, concepts, answers, steering, evaluation, sources):
+for _module in (demo, library, readers, concepts, answers, steering, evaluation, sources, serve, members):
     for _command in _module.COMMANDS:
         main.add_command(_command)
