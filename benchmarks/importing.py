@@ -8,6 +8,7 @@ import argparse
 import csv
 import gc
 import json
+import logging
 import random
 import re
 import resource
@@ -106,6 +107,7 @@ if __name__ == "__main__":
     sizes.add_argument("--papers", type=int, default=500_000)
     sizes.add_argument("--reads", type=int, default=5_000_000)
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # bibtexparser remarks on every odd entry
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.job == "bibtex":
             bibtex(arguments.libraries, Path(scratch))

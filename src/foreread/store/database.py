@@ -17,6 +17,7 @@ MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 WRITER_PATIENCE_SECONDS = 3600  # a writer queues behind even the longest import
 _CACHE_KILOBYTES = 128 * 1024  # taken only as needed; a large import writes all over its indexes
 _IDLE_LOG_BYTES = 64 * 2**20
+_QUICKLY_CHECKED_BYTES = 256 * 2**20
 
 
 class Database:
@@ -68,6 +69,11 @@ class Database:
         """Read the whole file, so that a long job does not write on top of damage."""
         if (finding := self.value("PRAGMA quick_check(1)")) != "ok":
             raise self._damaged(finding.splitlines()[-1])
+
+    def check_if_small(self) -> None:
+        """In a large file, damage is left to be found where it is read."""
+        if self.path.stat().st_size <= _QUICKLY_CHECKED_BYTES:
+            self.check()
 
     def scrub_after_commit(self) -> None:
         """Have the file and its log rewritten, since deleted rows linger in their free space."""

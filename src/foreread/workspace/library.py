@@ -44,7 +44,7 @@ class LibraryWorkspace(WorkspaceBase):
         source = os.fsencode(found).decode(errors="replace")
         if selection and not bibsonomy.is_dump(found):
             raise InvalidValueError(f"{source} is no BibSonomy dump; leave out since, before and computing.")
-        self.database.check()
+        self.database.check_if_small()
         if found.is_dir():
             if reader != DEFAULT_READER:
                 raise InvalidValueError(f"{source} names its own readers; leave out the reader.")
