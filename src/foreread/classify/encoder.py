@@ -30,16 +30,15 @@ logger = logging.getLogger(__name__)
 class Encoder:
     """A model from a folder or from Hugging Face, which is asked only if the model is not yet here."""
 
-    def __init__(self, model: str = DEFAULT_MODEL, max_tokens: int = MAX_TOKENS) -> None:
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
         folder = Path(model).expanduser()
         is_local = folder.is_dir() or folder.is_absolute() or model.startswith(".")
         self._folder = _checked(folder.resolve()) if is_local else _from_hub(model)
         self.model = str(self._folder) if is_local else model
-        self.max_tokens = max_tokens
         self._network_file = next(file for name in _NETWORKS if (file := self._folder / name).is_file())
         content = hashlib.sha256(self._network_file.read_bytes())
         content.update((self._folder / _TOKENIZER).read_bytes())
-        self.key = f"{content.hexdigest()[:16]}-{max_tokens}"
+        self.key = f"{content.hexdigest()[:16]}-{MAX_TOKENS}"
 
     def check(self) -> None:
         """Raise ForereadError unless the model runs and is a text encoder."""
@@ -84,7 +83,7 @@ class Encoder:
         inputs = [node.name for node in network.get_inputs()]
 
         def encode(text: str) -> bytes:
-            head = text[: self.max_tokens * _CHARACTERS_A_TOKEN].encode("utf-8", "replace").decode("utf-8")
+            head = text[: MAX_TOKENS * _CHARACTERS_A_TOKEN].encode("utf-8", "replace").decode("utf-8")
             ids = np.array([tokenizer.encode(head).ids], dtype=np.int64)
             feed = {
                 "input_ids": ids,
@@ -111,7 +110,7 @@ class Encoder:
         try:
             tokenizer = Tokenizer.from_file(str(self._folder / _TOKENIZER))
             tokenizer.padding = None
-            tokenizer.truncation = Truncation(max_length=self.max_tokens)
+            tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
             network = onnxruntime.InferenceSession(self._network_file, options, ["CPUExecutionProvider"])
             return tokenizer.compile(), network
         except Exception as error:

@@ -1,15 +1,17 @@
 """Fetching ACM's two files, which are not ours to ship."""
 
 import hashlib
+import logging
 from dataclasses import dataclass
 from pathlib import Path
-
-import httpx
+from urllib.parse import urlsplit
 
 from foreread.errors import ForereadError
+from foreread.sources.http import ServiceError, download
 
-_MAX_BYTES = 4_000_000
-_TIMEOUT_SECONDS = 20
+_MAX_BYTES = 4 * 2**20
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -56,27 +58,17 @@ def _is_intact(content: bytes, edition: Edition) -> bool:
 
 def _download(edition: Edition) -> bytes:
     for address in edition.addresses:
+        host = urlsplit(address).netloc
+        logger.info("Downloading %s from %s.", edition.file, host)
         try:
-            content = _get(address)
-        except httpx.HTTPStatusError as error:
-            cause = f"the server answered {error.response.status_code}"
-        except httpx.HTTPError:
-            cause = "no connection"
+            content = download(address, name=host, limit=_MAX_BYTES)
+        except ServiceError as error:
+            cause = str(error).partition(";")[0].rstrip(".")  # its cure is not ours
         else:
             if _is_intact(content, edition):
                 return content
-            cause = "its SHA-256 is not the expected one"
+            cause = f"the copy at {host} has another SHA-256"
     raise ForereadError(
         f"Cannot download {edition.file} ({cause}); save the SKOS file from https://dl.acm.org/ccs "
         "and run `foreread taxonomy use FILE`."
     )
-
-
-def _get(address: str) -> bytes:
-    content = bytearray()
-    with httpx.stream("GET", address, follow_redirects=True, timeout=_TIMEOUT_SECONDS) as response:
-        for chunk in response.raise_for_status().iter_bytes():
-            content += chunk
-            if len(content) > _MAX_BYTES:
-                break
-    return bytes(content)

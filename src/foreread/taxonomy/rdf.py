@@ -37,6 +37,8 @@ def statements(name: str, text: str) -> Iterator[Statement]:
             raise _OverLimitError(_TOO_LARGE)
         if _XML_START.match(text):
             text, syntax = _plain_xml(text.lstrip()), pyoxigraph.RdfFormat.RDF_XML
+        elif text.count("<<(") > MAX_NESTING:  # statements about statements, on which the parser recurses
+            raise _OverLimitError(f"over the limit of {MAX_NESTING} triple terms")
         else:
             syntax = pyoxigraph.RdfFormat.TURTLE
         size = 0

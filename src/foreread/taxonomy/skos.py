@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 from foreread.errors import ForereadError
 from foreread.taxonomy.rdf import Statement, statements
@@ -13,7 +14,8 @@ _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _RDFS_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
-_TEXTS = ("prefLabel", "altLabel", "hiddenLabel", "definition", "scopeNote")
+_NAMES = ("prefLabel", "altLabel", "hiddenLabel")
+_NOTES = ("definition", "scopeNote")
 _DEPRECATED = re.compile(r"[#/]deprecated$")  # OWL's property, or a publisher's own of that name
 
 logger = logging.getLogger(__name__)
@@ -45,7 +47,7 @@ class _Graph:
             self.concepts |= {child, parent}
         elif term in ("topConceptOf", "hasTopConcept"):
             self.concepts.add(subject if term == "topConceptOf" else value)
-        elif term in _TEXTS or predicate in (_RDFS_LABEL, f"{_SKOS_XL}literalForm"):
+        elif term in _NAMES + _NOTES or predicate in (_RDFS_LABEL, f"{_SKOS_XL}literalForm"):
             self.texts[subject, term.rpartition("#")[2]].append(statement)
         elif predicate.startswith(_SKOS_XL):
             self._label_links.append(statement)
@@ -94,12 +96,13 @@ def read_skos(files: Mapping[str, str], language: str = "en") -> list[Node]:
 
 
 def _wording(graph: _Graph, concept: str, by_preference: list[str]) -> Wording | None:
-    labels = graph.said(concept, "prefLabel", by_preference) or graph.said(concept, "label", by_preference)
-    if not labels:
+    for kind, language in product(("prefLabel", "label"), by_preference):
+        if labels := graph.said(concept, kind, [language]):
+            break
+    else:
         return None
-    # Most papers are in English, so English words help whatever the language of the labels.
-    useful = [*by_preference[: by_preference.index("en") + 1], ""]
-    synonyms = dict.fromkeys(text for kind in _TEXTS[:3] for text in graph.said(concept, kind, useful))
+    useful = ["en", "", language]  # most papers are in English, whatever the language of the labels
+    synonyms = dict.fromkeys(text for kind in _NAMES for text in graph.said(concept, kind, useful))
     synonyms.pop(labels[0], None)
-    notes = [text for kind in _TEXTS[3:] for text in graph.said(concept, kind, ["en", *useful])]
+    notes = [text for kind in _NOTES for text in graph.said(concept, kind, useful)]
     return Wording(labels[0], notes[0] if notes else "", tuple(synonyms))
