@@ -79,7 +79,7 @@ class Client:
         self._url = url.rstrip("/")
         self._pause = pause
         self._turn = _turns.setdefault(self._url, _Turn())
-        self._keyed = headers is not None
+        self._keyed = bool(headers)
         ours = {"User-Agent": f"foreread/{version('foreread')}", "Accept-Encoding": "gzip"}
         self._http = httpx.Client(headers=ours | dict(headers or {}), timeout=SILENCE_SECONDS)
 
@@ -96,18 +96,27 @@ class Client:
         read: Callable[[Reply], T],
         *,
         also: tuple[int, ...] = (),
+        doubtful: Callable[[T], bool] = lambda _: False,
         limit: int = MAX_REPLY_BYTES,
     ) -> T:
-        """What `read` makes of a reply with status 200 or one of `also`. It may raise TransientError."""
+        """What `read` makes of a reply with status 200 or one of `also`. It may raise TransientError.
+
+        A `doubtful` result, such as an empty page amid full ones, is asked for twice more before it stands.
+        """
+        doubts = 0
 
         def attempt() -> T:
+            nonlocal doubts
             self.about_to_ask(path)
             reply = self._follow(
                 self._http.build_request("GET", self._url + path, params=query or None), limit
             )
             if reply.status != 200 and reply.status not in also:
                 raise self.refusal(reply)
-            return read(reply)
+            result = read(reply)
+            if doubtful(result) and (doubts := doubts + 1) <= 2:
+                raise TransientError("it sent an empty page")
+            return result
 
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(TransientError),

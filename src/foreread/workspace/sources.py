@@ -1,7 +1,8 @@
 """Services that keep a workspace up to date, and digests."""
 
-from foreread.workspace.answers import AnswerWorkspace
+from foreread.workspace.digests import DigestWorkspace
+from foreread.workspace.start import StartWorkspace
 
 
-class SourceWorkspace(AnswerWorkspace):
+class SourceWorkspace(StartWorkspace, DigestWorkspace):
     pass

@@ -1,0 +1,186 @@
+"""A public community: the authors who cite what a reader reads, with their references as dated reads.
+
+A day's list calls go, in this order, to the reader's own papers, the newest works that cite them, the other
+works of the closest authors, and the references that those authors share. Each step keeps its place.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import date, timedelta
+from itertools import chain
+
+from foreread.errors import ForereadError
+from foreread.progress import track
+from foreread.sources.authors import Member, authors_among, choose_members, wanted_references
+from foreread.sources.openalex import PAGE, BadRequestError, Budget, OpenAlex, Search, Work, batches, doi_of
+from foreread.sources.source import ABSTRACTS, COMMUNITY, PRIVATE_LIBRARY
+from foreread.sources.sync import Sync
+from foreread.store import sources
+
+# The most that a step may take of the day's calls. References get what is left.
+LIBRARY_SHARE = 0.2
+CITING_SHARE = 0.35
+AUTHORS_SHARE = 0.2
+
+MOST_WORKS = 20_000  # from here on, only new works are followed
+_FOLLOWED_AUTHORS = 200
+_AUTHORS_IN_A_SEARCH = 25
+_DEPTH = 1000  # works from one search
+_CITED_BY_EVERYONE = 1000  # such a paper's citers would drown those of the others
+_POLL_EVERY = timedelta(days=7)
+_POLL_OVERLAP = timedelta(days=60)  # works are indexed well after their date
+
+
+class _Builder:
+    def __init__(self, sync: Sync, budget: Budget, openalex: OpenAlex) -> None:
+        self.sync, self.budget, self.openalex = sync, budget, openalex
+        state = sync.state
+        self.works = sources.citing_works(sync.database, sync.source.id)
+        self.received: dict[str, Work] = {}
+        self.library = [entry.paper for entry in sync.workspace.library(sync.source.reader)]
+        self.dois = list(dict.fromkeys(filter(None, map(doi_of, self.library))))  # newest first
+        self.ids: dict[str, str | None] = dict(state.get("ids", {}))  # of the DOIs that were looked up
+        self.asked = set(state.get("asked", []))  # works and authors that are in a search
+        self.unknown = set(state.get("unknown", []))  # cited, but not in OpenAlex
+        self.searches = [Search(**search) for search in state.get("searches", [])]
+        self.polled = date.fromisoformat(state.get("polled", budget.today.isoformat()))
+        self.selves = _selves(sync)
+
+    @property
+    def seeds(self) -> list[str]:
+        """The library's works."""
+        return list(dict.fromkeys(work for doi in self.dois if (work := self.ids.get(doi))))
+
+    def members(self) -> list[Member]:
+        return choose_members(self.works, set(self.seeds), chain(*self.selves.values()))
+
+    def grow(self) -> None:
+        calls = self.budget.left
+        self._look_up_library(max(round(calls * LIBRARY_SHARE), 1))
+        if not self.seeds:
+            return
+        self._poll()
+        self._search_for("cites", self._telling_seeds(), PAGE)
+        self._read_searches("cites", max(round(calls * CITING_SHARE), 1))
+        closest = [member.author.id for member in self.members()[:_FOLLOWED_AUTHORS]]
+        self._search_for("authorships.author.id", closest, _AUTHORS_IN_A_SEARCH)
+        self._read_searches("authorships.author.id", round(calls * AUTHORS_SHARE))
+        self._fetch_references()
+
+    def save(self) -> None:
+        sync, members = self.sync, self.members()
+        # Nobody needs to be told of their own papers.
+        themselves, seeds = (
+            authors_among(self.works.values(), self.selves[sync.source.reader]),
+            set(self.seeds),
+        )
+        entries = [
+            work.entry
+            for work in self.received.values()
+            if work.links.id in seeds or themselves.isdisjoint(author.id for author in work.links.authors)
+        ]
+        with sync.saving():
+            if sync.private:
+                raise ForereadError(PRIVATE_LIBRARY)
+            sync.add(entries, candidates=True)
+            sources.save_citing_works(
+                sync.database, sync.source.id, (work.links for work in self.received.values())
+            )
+            sources.replace_reads(sync.database, sync.source.label, {one.name: one.reads for one in members})
+            sync.state.update(
+                ids={doi: self.ids[doi] for doi in self.dois if doi in self.ids},
+                asked=sorted(self.asked),
+                unknown=sorted(self.unknown),
+                searches=[asdict(search) for search in self.searches if search.cursor],
+                polled=self.polled.isoformat(),
+            )
+        sync.report.notes.append(
+            f"The community has {len(members):,} authors and {len(self.works):,} papers, "
+            f"found through {len(self.seeds):,} of the library's {len(self.library):,}."
+        )
+
+    def _keep(self, works: Iterable[Work]) -> None:
+        for work in works:
+            self.received[work.links.id], self.works[work.links.id] = work, work.links
+
+    def _look_up_library(self, calls: int) -> None:
+        stop = self.budget.left - calls
+        for found in self.openalex.by_doi(doi for doi in self.dois if doi not in self.ids):
+            self._keep(filter(None, found.values()))
+            self.ids |= {doi: work.links.id if work else None for doi, work in found.items()}
+            if self.budget.left <= stop and self.seeds:
+                return
+
+    def _poll(self) -> None:
+        """Ask for what the closest authors, and the citers of the latest reads, have published since."""
+        if self.budget.today - self.polled >= _POLL_EVERY:
+            since = f",from_publication_date:{self.polled - _POLL_OVERLAP}"
+            closest = [member.author.id for member in self.members()[:_FOLLOWED_AUTHORS]]
+            filters = ["authorships.author.id:" + "|".join(batch) + since for batch in batches(closest)]
+            filters.append("cites:" + "|".join(self._telling_seeds()[:PAGE]) + since)
+            self.searches[:0] = map(Search, filters)
+            self.polled = self.budget.today
+
+    def _telling_seeds(self) -> list[str]:
+        return [work for work in self.seeds if self.works[work].citations < _CITED_BY_EVERYONE] or self.seeds
+
+    def _search_for(self, field: str, ids: Iterable[str], at_once: int) -> None:
+        new = [one for one in ids if one not in self.asked] if len(self.works) < MOST_WORKS else []
+        self.asked.update(new)
+        for start in range(0, len(new), at_once):
+            self.searches.append(Search(f"{field}:{'|'.join(new[start : start + at_once])}"))
+
+    def _read_searches(self, field: str, calls: int) -> None:
+        """A page at a time from whichever search has had the fewest."""
+        for _ in track(
+            range(calls), "Finding citing works" if field == "cites" else "Fetching authors' works"
+        ):
+            waiting = [one for one in self.searches if one.cursor and one.filter.startswith(field)]
+            if not waiting:
+                return
+            search = min(waiting, key=lambda one: one.seen)
+            try:
+                self._keep(self.openalex.next_page(search))
+            except BadRequestError:
+                if search.cursor == "*":
+                    raise
+                search.cursor, search.seen = "*", 0
+            if search.seen >= _DEPTH:
+                search.cursor = None
+
+    def _fetch_references(self) -> None:
+        for _ in track(range(self.budget.left + 1), "Fetching references"):
+            room = min(PAGE, max(MOST_WORKS - len(self.works), 0))
+            batch = wanted_references(self.members(), self.works.keys() | self.unknown)[:room]
+            if not batch:
+                return
+            self._keep(self.openalex.by_id(batch))
+            self.unknown.update(work for work in batch if work not in self.works)
+
+
+def sync_community(sync: Sync) -> None:
+    if sync.private:
+        raise ForereadError(PRIVATE_LIBRARY)
+    budget = Budget(sync)
+    with OpenAlex(budget.spend) as openalex:
+        builder = _Builder(sync, budget, openalex)
+        try:
+            builder.grow()
+        finally:
+            builder.save()
+    if not builder.seeds:
+        raise ForereadError(
+            "OpenAlex knows none of the library's papers by DOI or arXiv id; import some that have one."
+        )
+
+
+def _selves(sync: Sync) -> dict[str, list[str]]:
+    """The names and ORCIDs of the shared readers who use OpenAlex: none is to meet themselves."""
+    shared = {reader.name for reader in sync.workspace.readers() if reader.shared}
+    selves: dict[str, list[str]] = defaultdict(list)
+    for source in sources.all_sources(sync.database):
+        if source.service == "openalex" and source.reader in shared:
+            orcid = None if source.target in (COMMUNITY, ABSTRACTS) else source.target
+            selves[source.reader] += filter(None, (source.reader, source.options.author, orcid))
+    return selves
