@@ -1,7 +1,9 @@
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from foreread.classify.encoder import Encoder
 from foreread.errors import ForereadError
@@ -56,3 +58,16 @@ def test_a_folder_without_a_working_model_is_refused(model_folder, workspace, tm
     with pytest.raises(ForereadError, match="damaged" if network else "not a model"):
         workspace.use_classifier("semantic", model=tmp_path)
     assert workspace.classifier_name == "tfidf"
+
+
+def test_a_named_model_without_an_8_bit_network_gives_its_plain_one(model_folder, monkeypatch, tmp_path):
+    files = {"tokenizer.json": "tokenizer.json", "onnx/model.onnx": "onnx/model_quantized.onnx"}
+
+    def download(_model, name):
+        if name not in files:
+            raise RemoteEntryNotFoundError(name, response=Mock(headers={}))
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        return shutil.copy(model_folder / files[name], tmp_path / name)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert Encoder("publisher/another-model").vectors(["Graph drawing"]).shape == (1, 384)

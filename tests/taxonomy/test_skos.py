@@ -89,6 +89,9 @@ REFUSED = {
     "nested deeper": rdf_xml("<skos:Concept><skos:narrower>" * 60 + "</skos:narrower></skos:Concept>" * 60),
     "limit of 100 triple terms": f"{PREFIXES} :a :b {'<<( :a :b ' * 200}:c{' )>>' * 200} .",
     "concepts above it": PREFIXES + CHAIN,
+    "c0 has more than the limit": PREFIXES
+    + CHAIN.replace('skos:prefLabel "C"; ', "")
+    + ':c0 skos:prefLabel "C" .',
 }
 
 

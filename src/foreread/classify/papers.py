@@ -8,7 +8,7 @@ from foreread.records import Entry, Paper, Skipped
 
 
 def papers_in(path: Path) -> list[Paper]:
-    """In order. A paper without an id of its own goes by its citation key or its DOI."""
+    """In order. A paper without an id of its own goes by its key in the source or its DOI."""
     from foreread.formats import read_library
 
     if path.is_dir():

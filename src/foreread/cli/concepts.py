@@ -39,7 +39,7 @@ def use_taxonomy(sources: tuple[str, ...], language: str, as_json: bool) -> None
     if as_json:
         print_json({"taxonomy": chosen.name, "concepts": len(chosen)})
     else:
-        click.echo(plain(f"The taxonomy is now {chosen.name}, with {len(chosen):,} concepts."))
+        click.echo(plain(f"The taxonomy is now {chosen.name}. Concepts: {len(chosen):,}."))
 
 
 @taxonomy.command("list")
@@ -116,7 +116,7 @@ def train(file: Path, as_json: bool) -> None:
     if as_json:
         print_json({"papers": papers})
     else:
-        click.echo(f"Trained on {papers:,} papers.")
+        click.echo(f"The classifier is trained. Papers used: {papers:,}.")
 
 
 @classifier.command()

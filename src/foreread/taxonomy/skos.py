@@ -8,7 +8,7 @@ from itertools import product
 
 from foreread.errors import ForereadError
 from foreread.taxonomy.rdf import Statement, statements
-from foreread.taxonomy.vocabulary import Node, Wording
+from foreread.taxonomy.vocabulary import MAX_ANCESTORS, TOO_MANY_ANCESTORS, Node, Wording
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
@@ -68,6 +68,8 @@ class _Graph:
             for parent in self.broader.get(waiting.pop(), set()) - seen:
                 seen.add(parent)
                 (parents if parent in kept else waiting).append(parent)
+            if len(seen) > MAX_ANCESTORS:
+                raise ForereadError(f"{concept} {TOO_MANY_ANCESTORS}")
         return tuple(sorted(parents))
 
 

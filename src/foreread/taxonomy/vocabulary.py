@@ -11,6 +11,7 @@ from foreread.taxonomy.tree import Taxonomy
 
 MAX_CONCEPTS = 50_000
 MAX_ANCESTORS = 200
+TOO_MANY_ANCESTORS = f"has more than the limit of {MAX_ANCESTORS} concepts above it; flatten the hierarchy."
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +98,5 @@ def _parents_first(name: str, nodes: Mapping[str, Node]) -> list[Node]:
     for concept_id in order:
         lineage[concept_id] = {concept_id}.union(*(lineage[parent] for parent in nodes[concept_id].parents))
         if len(lineage[concept_id]) > MAX_ANCESTORS + 1:
-            raise ForereadError(
-                f"In {name}, '{nodes[concept_id].wording.label}' has more than the limit of "
-                f"{MAX_ANCESTORS} concepts above it; flatten the hierarchy."
-            )
+            raise ForereadError(f"'{nodes[concept_id].wording.label}' in {name} {TOO_MANY_ANCESTORS}")
     return sorted(nodes.values(), key=lambda node: len(lineage[node.id]))
