@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from foreread.arrays import Floats, Ints, Mask
 from foreread.corpus import Corpus
 from foreread.corpus.days import UNDATED, months_after
 from foreread.records import Paper
+from foreread.taxonomy.tree import Taxonomy
 
 LEVELS = 3  # drawn at once; zooming in shows deeper ones
 _COMMUNITY_COUNTS = 0.8  # against the reader's own share, in choosing what to draw
 _MOST_PERIODS = 10
 _HISTORY_ROWS = 12
-_PAPERS_LISTED = 5
+_LISTED = 5
 _TOP = -1  # stands for the root above all top concepts
+
+Outline = tuple[tuple[Named, "Outline"], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,7 @@ class Branch:
     mine: float  # the share of the reader's papers on the concept or beneath it
     theirs: float  # the mean of the same among their neighbours
     children: list["Branch"] = field(default_factory=list)
+    goes_on: bool = False  # whether zooming in would show branches beneath it
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +60,13 @@ class TreeView:
     periods: list[Period]
     history: Grid
     opened: Opened | None
+    ahead: list[Branch]  # where the community has read the most more than the reader
 
 
-def tree_view(view: View, concept_name: str | None, leaves: int, before: date | None) -> TreeView:
-    """The branches are always today's, so that they stay in place while `before` changes their shares."""
+def tree_view(view: View, concept_name: str | None, leaves: int, back: int) -> TreeView:
+    """The branches are always today's, so that they stay in place while going `back` changes their shares."""
     corpus, reader = view.corpus, view.readers
-    marks, children = corpus.derived(reaches), corpus.derived(_children)
+    marks, children = corpus.derived(reaches), _children(corpus.taxonomy)
     community = corpus.histories[closest(view, reader)[0]]
 
     def shares(known: Corpus) -> tuple[Floats, Floats]:
@@ -70,24 +76,30 @@ def tree_view(view: View, concept_name: str | None, leaves: int, before: date | 
     mine, theirs = shares(corpus)
     interest = np.maximum(mine, _COMMUNITY_COUNTS * theirs)
     concept = concept_named(corpus.taxonomy, concept_name) if concept_name else _TOP
-    root = concept if concept == _TOP or interest[children[concept]].any() else _parent(corpus, concept)
+    root = (
+        concept if concept == _TOP or interest[children[concept]].any() else _parent(corpus.taxonomy, concept)
+    )
     drawn, cut = _worth_drawing(corpus, root, interest, leaves)
+    lead = (theirs - mine) * [not children[it] for it in range(len(mine))]
+    ahead = [Branch(named(corpus, it), float(mine[it]), float(theirs[it])) for it in greatest(lead, _LISTED)]
     opened = None
     if concept != _TOP:
         drawn.add(concept)
         today = Branch(named(corpus, concept), float(mine[concept]), float(theirs[concept]))
         opened = _opened(view, concept, today, community.papers)
-    if before:
-        mine, theirs = shares(corpus.as_of(before))
+    days = reader.likely_days(corpus.catalogue.published)
+    periods = _periods(days[days != UNDATED])
+    if back and periods:
+        mine, theirs = shares(corpus.as_of(periods[max(len(periods) - 1 - back, 0)].end))
 
     def branch(at: int) -> Branch:
         below = [branch(child) for child in sorted(drawn & {*children[at]}, key=lambda it: -interest[it])]
         if at == _TOP:
             return Branch(None, 1, 1, below)
-        return Branch(named(corpus, at), float(mine[at]), float(theirs[at]), below)
+        return Branch(
+            named(corpus, at), float(mine[at]), float(theirs[at]), below, bool(interest[children[at]].any())
+        )
 
-    days = reader.likely_days(corpus.catalogue.published)
-    periods = _periods(days[days != UNDATED])
     return TreeView(
         papers=len(reader.papers),
         undated=int((reader.days == UNDATED).sum()),
@@ -98,39 +110,60 @@ def tree_view(view: View, concept_name: str | None, leaves: int, before: date | 
         periods=periods,
         history=_history(corpus, root, reader.papers[days != UNDATED], days[days != UNDATED], periods),
         opened=opened,
+        ahead=ahead,
     )
 
 
-def _parent(corpus: Corpus, concept: int) -> int:
-    return next(iter(corpus.taxonomy.parents[concept]), _TOP)
+def held_on(view: View, concept_name: str) -> set[str]:
+    corpus = view.corpus
+    on_it = corpus.derived(_papers_by_concept)[concept_named(corpus.taxonomy, concept_name)]
+    return set(corpus.catalogue.ids_of(np.intersect1d(on_it, view.readers.papers)))
+
+
+@lru_cache(maxsize=1)
+def outline(taxonomy: Taxonomy) -> Outline:
+    def beneath(concept: int, levels: int) -> Outline:
+        below = sorted(children[concept] if levels else [], key=lambda it: taxonomy.labels[it].casefold())
+        return tuple((Named(taxonomy.ids[it], taxonomy.labels[it]), beneath(it, levels - 1)) for it in below)
+
+    children = _children(taxonomy)
+    return beneath(_TOP, LEVELS)
+
+
+def _parent(taxonomy: Taxonomy, concept: int) -> int:
+    return next(iter(taxonomy.parents[concept]), _TOP)
 
 
 def _way_up(corpus: Corpus, concept: int) -> Iterator[int]:
     while concept != _TOP:
         yield concept
-        concept = _parent(corpus, concept)
+        concept = _parent(corpus.taxonomy, concept)
 
 
-def _children(corpus: Corpus) -> dict[int, list[int]]:
-    children: dict[int, list[int]] = {concept: [] for concept in range(_TOP, len(corpus.taxonomy))}
-    for concept in range(len(corpus.taxonomy)):
-        children[_parent(corpus, concept)].append(concept)
+@lru_cache(maxsize=1)
+def _children(taxonomy: Taxonomy) -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {concept: [] for concept in range(_TOP, len(taxonomy))}
+    for concept in range(len(taxonomy)):
+        children[_parent(taxonomy, concept)].append(concept)
     return children
 
 
 def _worth_drawing(corpus: Corpus, root: int, interest: Floats, leaves: int) -> tuple[set[int], bool]:
-    """The most interesting tips beneath the root with the ways to them, and whether any were left out."""
-    children = corpus.derived(_children)
-
-    def ways(way: list[int]) -> Iterator[list[int]]:
-        below = [child for child in children[way[-1]] if interest[child]] if len(way) <= LEVELS else []
-        if not below:
-            yield way
-        for child in below:
-            yield from ways([*way, child])
-
-    best_first = sorted(ways([root]), key=lambda way: -interest[way[-1]])
-    return {concept for way in best_first[:leaves] for concept in way}, len(best_first) > leaves
+    """The concepts of most interest beneath the root, up to so many tips, and whether any are left."""
+    children, levels = _children(corpus.taxonomy), {root: 0}
+    forks: set[int] = set()
+    # No concept is of more interest than its parent, and ties keep the taxonomy's order: parents first.
+    for concept in greatest(interest, len(interest)):
+        parent = _parent(corpus.taxonomy, concept)
+        if levels.get(parent, LEVELS) == LEVELS:
+            continue
+        has_room = len(levels) - len(forks) < leaves
+        stands_for_its_parent = parent not in forks and interest[concept] > interest[parent] / 2
+        if has_room or stands_for_its_parent:
+            levels[concept] = levels[parent] + 1
+            forks.add(parent)
+    beneath = (child for concept, level in levels.items() if level < LEVELS for child in children[concept])
+    return set(levels), any(interest[child] and child not in levels for child in beneath)
 
 
 def _periods(days: Ints) -> list[Period]:
@@ -175,13 +208,13 @@ def _opened(view: View, concept: int, branch: Branch, community_reads: Ints) -> 
     on_it[by_concept[concept]] = True
     held = on_it[reader.papers]
     newest_first = np.argsort(-reader.likely_days(corpus.catalogue.published)[held], kind="stable")
-    latest = reader.papers[held][newest_first[:_PAPERS_LISTED]]
+    latest = reader.papers[held][newest_first[:_LISTED]]
 
     ((_, steering),) = view.groups()
     on_it[reader.papers] = False
     others = np.flatnonzero(on_it & steering.allowed)
     nearby = np.bincount(community_reads, minlength=len(on_it))[others]
-    unread = others[np.argsort(-nearby * len(corpus.histories) - corpus.popularity[others])[:_PAPERS_LISTED]]
+    unread = others[np.argsort(-nearby * len(corpus.histories) - corpus.popularity[others])[:_LISTED]]
     papers = view.papers(np.concatenate([latest, unread]))
     lists = ([papers[row] for row in rows.tolist() if row in papers] for rows in (latest, unread))
     return Opened(branch, int(held.sum()), *lists)

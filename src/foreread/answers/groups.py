@@ -39,7 +39,7 @@ class Lab:
     coverage: Grid
     overlaps: list[tuple[Named, list[str]]]  # each with the readers who cover it
     specialities: list[tuple[Named, list[str]]]  # covered by one reader alone
-    gaps: list[Named]
+    gaps: list[tuple[Named, list[str]]]  # with no readers
     heading: list[tuple[Named, list[str]]]  # each with the readers in whose forecast it stands
 
 
@@ -105,13 +105,13 @@ def _coverage(corpus: Corpus, names: Sequence[str], shares: Floats) -> Grid:
     return Grid(list(names), [(named(corpus, it), shares[:, it].tolist()) for it in rows])
 
 
-def _gaps(corpus: Corpus, inside: Floats, outside: Floats) -> list[Named]:
+def _gaps(corpus: Corpus, inside: Floats, outside: Floats) -> list[tuple[Named, list[str]]]:
     """Concepts that nobody has entered: those that close outsiders read, then those beside the lab's own."""
     ancestors = corpus.taxonomy.propagation(0.1)
     reached = inside.sum(axis=0) @ ancestors
     beside = (ancestors @ reached) * (1 + np.log1p(corpus.known @ corpus.carries))
     weights = outside.sum(axis=0) + 0.01 * beside / max(beside.max(), 1e-9)
-    return [named(corpus, it) for it in greatest(weights * (reached == 0), _LISTED)]
+    return [(named(corpus, it), []) for it in greatest(weights * (reached == 0), _LISTED)]
 
 
 def _heading(view: View) -> list[tuple[Named, list[str]]]:

@@ -38,13 +38,11 @@ def any_members(database: Database) -> bool:
 
 
 def add(database: Database, name: str, *, admin: bool) -> None:
-    """The first member is an admin in any case. A library that was here is private until they decide."""
+    """The first member is an admin in any case."""
     with database.transaction():
         if members(database, name):
             raise ForereadError(f"'{name}' is a member already; choose another name.")
-        if readers.lookup(database, name):
-            readers.share(database, name, False)
-        else:
+        if not readers.lookup(database, name):
             readers.add(database, name, private=True)
         key, _ = readers.find(database, name)
         database.execute("INSERT INTO members VALUES (?, ?, NULL)", key, admin or not any_members(database))

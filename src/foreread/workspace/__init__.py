@@ -2,8 +2,7 @@
 
 from foreread.workspace.evaluation import EvaluationWorkspace
 from foreread.workspace.overview import OverviewWorkspace
-from foreread.workspace.sources import SourceWorkspace
 
 
-class Workspace(SourceWorkspace, EvaluationWorkspace, OverviewWorkspace):
+class Workspace(OverviewWorkspace, EvaluationWorkspace):
     """One folder with papers, readers and everything derived from them."""

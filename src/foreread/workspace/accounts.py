@@ -27,6 +27,7 @@ class AccountWorkspace(LibraryWorkspace):
         """Give a reader, new or not, an account, and return the secret of their invitation."""
         with self.database.transaction():
             accounts.add(self.database, name, admin=admin)
+            self.share(name, False)  # until they decide
             return self.invite(name)
 
     def invite(self, name: str) -> str:

@@ -1,31 +1,69 @@
 """What the web app draws, and what a server must know to keep its answers fresh."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 from foreread.answers import branches, groups
-from foreread.answers.branches import TreeView
+from foreread.answers.branches import Outline, TreeView
+from foreread.answers.concepts import concept_named
 from foreread.answers.groups import Circle, Lab
 from foreread.answers.shares import Named, greatest, named, reader_shares
 from foreread.corpus import Corpus
+from foreread.digest.digest import compose
 from foreread.records import DEFAULT_READER
-from foreread.store.histories import reads_revision
-from foreread.store.labs import lab_readers, still_shared
+from foreread.store.consent import Consent
+from foreread.store.labs import lab_readers
+from foreread.store.undoing import Import
 from foreread.workspace.accounts import AccountWorkspace
-from foreread.workspace.answers import AnswerWorkspace
+from foreread.workspace.sources import SourceWorkspace
+
+_RECENT = timedelta(days=31)
+_NOT_FILES = ("save", "read")  # the sources of feedback
 
 
-class OverviewWorkspace(AnswerWorkspace, AccountWorkspace):
+class OverviewWorkspace(SourceWorkspace, AccountWorkspace):
     @property
     def ready(self) -> bool:
         """Whether there has been a `refresh`, and none of its readers has since left or stopped sharing."""
         latest = self._latest
-        if latest is None:
-            return False
-        revision = reads_revision(self.database)
-        checked = latest.corpus.derived(_checked_revisions)
-        if revision not in checked and still_shared(self.database, latest.shared.keys):
-            checked.add(revision)
-        return revision in checked
+        return latest is not None and latest.corpus.derived(_consent).holds(self.database, latest.shared.keys)
+
+    def refresh(self) -> None:
+        super().refresh()
+        assert self._latest is not None
+        self._latest.corpus.derived(_consent).holds(self.database, self._latest.shared.keys)
+
+    def has_reads(self, reader: str = DEFAULT_READER) -> bool:
+        return bool(self.database.value("SELECT 1 FROM reads WHERE reader = ?", self._reader_key(reader)))
+
+    def file_imports(self, reader: str = DEFAULT_READER) -> list[Import]:
+        """The reader's imports that came neither from their feedback nor from a source that they follow."""
+        others = {*_NOT_FILES, *(source.label for source in self.sources(reader))}
+        return [one for one in self.imports(reader) if one.source not in others]
+
+    def live_feed(self, reader: str = DEFAULT_READER, *, address: str | None = None) -> str:
+        """Atom, with the best recent papers and the best of all. Unlike a digest, it marks nothing sent."""
+        recent = self.recommend(reader, since=date.today() - _RECENT).papers
+        listed = self.recommend(reader, exclude=[paper.id for paper in recent])
+        listed = replace(listed, papers=recent + listed.papers)
+        digest = compose(listed, self.forecast(reader), self.sources(reader), None)
+        # A later time on every fetch would make feed readers show each entry as changed.
+        today = replace(digest, made_at=f"{digest.made_at[:10]}T00:00:00+00:00")
+        return self.feed(today, earlier=False, address=address)
+
+    def outline(self) -> Outline:
+        """The taxonomy's first three levels."""
+        return branches.outline(self.taxonomy)
+
+    def concept(self, name: str) -> Named:
+        """The concept with that id or label."""
+        taxonomy = self.taxonomy
+        concept = concept_named(taxonomy, name)
+        return Named(taxonomy.ids[concept], taxonomy.labels[concept])
+
+    def held_on(self, concept: str, *, reader: str = DEFAULT_READER) -> set[str]:
+        """The ids of the reader's papers on a concept or beneath it."""
+        return branches.held_on(self._view([reader]), concept)
 
     def main_concepts(self, reader: str = DEFAULT_READER, *, top: int = 20) -> list[Named]:
         """Those that most of the reader's papers are on."""
@@ -39,10 +77,13 @@ class OverviewWorkspace(AnswerWorkspace, AccountWorkspace):
         *,
         concept: str | None = None,
         leaves: int = 20,
-        before: date | None = None,
+        back: int = 0,
     ) -> TreeView:
-        """The reader's tree with their community's, zoomed in on a concept and cut to about `leaves` tips."""
-        return branches.tree_view(self._view([reader]), concept, leaves, before)
+        """The reader's tree with their community's, zoomed in on a concept and cut to `leaves` tips.
+
+        `back` shows it as it was that many periods of their history ago.
+        """
+        return branches.tree_view(self._view([reader]), concept, leaves, back)
 
     def circle(self, reader: str = DEFAULT_READER) -> Circle:
         """The reader's neighbours, with what each of them reads."""
@@ -57,8 +98,8 @@ class OverviewWorkspace(AnswerWorkspace, AccountWorkspace):
         return labs[names, view.settings]
 
 
-def _checked_revisions(corpus: Corpus) -> set[int]:
-    return set()
+def _consent(corpus: Corpus) -> Consent:
+    return Consent()
 
 
 def _labs(corpus: Corpus) -> dict[object, Lab | None]:

@@ -1,0 +1,151 @@
+"""How quickly the app answers eight clients, each asking again the moment it is answered.
+
+python benchmarks/web.py ../shared/data/histories/acl-authors --importing ../shared/data/histories/csindex
+
+Each request is for a random page and a random reader, so that hardly any answer is asked for twice.
+"""
+
+import argparse
+import http.client
+import json
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+from foreread import Workspace
+
+PAGES = [
+    "/",
+    "/?explore=1&days=1827",
+    "/tree",
+    "/tree?concept=10010147.10010178&back=1",
+    "/next",
+    "/community",
+    "/library",
+    "/library?q=language+model",
+    "/library/feedback",
+    "/sources",
+    "/settings",
+    "/welcome",
+    "/api/recommendations?reader={reader}",
+    "/api/forecast?reader={reader}",
+]
+
+Timings = dict[str, list[float]]
+
+
+def ask(connection: http.client.HTTPConnection, page: str, reader: str) -> int:
+    name = quote(reader, safe="")
+    connection.request("GET", page.format(reader=name), headers={"Cookie": f"foreread_reader={name}"})
+    response = connection.getresponse()
+    response.read()
+    return response.status
+
+
+def load(
+    port: int, readers: list[str], pages: list[str], clients: int, going_on: Callable[[], bool]
+) -> Timings:
+    timings: Timings = defaultdict(list)
+
+    def client(_: int) -> None:
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        while going_on():
+            page, started = random.choice(pages), time.perf_counter()
+            if (status := ask(connection, page, random.choice(readers))) != 200:
+                raise SystemExit(f"{page} answered {status}.")
+            timings[page].append(1000 * (time.perf_counter() - started))
+
+    with ThreadPoolExecutor(clients) as pool:
+        list(pool.map(client, range(clients)))
+    return timings
+
+
+def lasting(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
+
+
+def print_table(columns: dict[str, Timings]) -> None:
+    print(
+        f"| Milliseconds: median, 95th percentile | {' | '.join(columns)} |\n{'| --- ' * (len(columns) + 1)}|"
+    )
+    for page in PAGES:
+        cells = [
+            "{:.0f}, {:.0f}".format(*np.percentile(timings[page] or [np.nan], [50, 95]))
+            for timings in columns.values()
+        ]
+        print(f"| `{page.replace('?reader={reader}', '')}` | {' | '.join(cells)} |")
+    everything = [np.concatenate(list(timings.values())) for timings in columns.values()]
+    print(f"| Requests | {' | '.join(f'{len(times):,}' for times in everything)} |")
+    print(f"| Slowest | {' | '.join(f'{times.max():,.0f}' for times in everything)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("source", type=Path, help="a data set, or a workspace to copy")
+    parser.add_argument("--importing", type=Path, help="a data set to import while the clients ask")
+    parser.add_argument("--clients", type=int, default=8)
+    parser.add_argument("--seconds", type=float, default=30)
+    options = parser.parse_args()
+    random.seed(0)
+
+    with tempfile.TemporaryDirectory() as folder:
+        if (options.source / "foreread.sqlite").exists():
+            shutil.copytree(options.source, folder, dirs_exist_ok=True)
+        else:
+            Workspace(folder).import_(options.source)
+        readers = [reader.name for reader in Workspace(folder).readers()]
+        command = [sys.executable, "-m", "foreread", "--workspace", folder]
+        server = subprocess.Popen(
+            [*command, "serve", "--port", "0"], stderr=subprocess.PIPE, encoding="utf-8"
+        )
+        try:
+            assert server.stderr
+            port = int(server.stderr.readline().split()[3].rpartition(":")[2])
+            while ask(http.client.HTTPConnection("127.0.0.1", port), "/", readers[0]) == 503:
+                time.sleep(1)
+            load(port, readers, PAGES, 1, lasting(2))
+            columns = {"1 client": load(port, readers, PAGES, 1, lasting(options.seconds / 3))}
+            columns[f"{options.clients} clients"] = load(
+                port, readers, PAGES, options.clients, lasting(options.seconds)
+            )
+            if options.importing:
+                columns["During an import"] = during_import(command, options, port, readers)
+        finally:
+            server.terminate()
+            server.wait()
+    print_table(columns)
+
+
+def during_import(command: list[str], options: argparse.Namespace, port: int, readers: list[str]) -> Timings:
+    """From the start of the import until the server has learned from it, which a new reader's tree shows."""
+
+    def import_and_wait() -> None:
+        subprocess.run([*command, "import", options.importing], check=True, capture_output=True)
+        newest = quote(Workspace(command[-1]).readers()[-1].name, safe="")
+        connection = http.client.HTTPConnection("127.0.0.1", port)
+        while True:
+            connection.request("GET", f"/api/profile?reader={newest}")
+            if json.load(connection.getresponse())["papers"]:
+                return
+            time.sleep(1)
+
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(import_and_wait)
+        timings = load(port, readers, PAGES, options.clients, lambda: not importing.done())
+        importing.result()
+    return timings
+
+
+if __name__ == "__main__":
+    main()
