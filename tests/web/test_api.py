@@ -84,6 +84,8 @@ def test_the_document_describes_every_operation(app):
         ("GET", "recommendations?explore=nan", None, 422),
         ("GET", "recommendations?concept=no+such", None, 404),
         ("GET", "profile?reader=%00", None, 422),
+        ("GET", "recommendations?until=0", None, 422),
+        ("POST", "papers", b'{"papers": [{"title": "T", "published": 0}]}', 422),
         ("GET", f"reads?offset={10**30}", None, 200),
         ("DELETE", f"feedback/{10**30}", None, 404),
         ("POST", "reads", b"{", 422),

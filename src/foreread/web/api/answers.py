@@ -1,13 +1,12 @@
 """Recommendations, forecasts, trees and communities."""
 
-from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from foreread.results import Community, Forecast, Profile, Recommendations
 from foreread.web.api.asking import Asking
-from foreread.web.api.bodies import ConceptNode
+from foreread.web.api.bodies import ConceptNode, Day
 from foreread.web.site import Visiting
 
 router = APIRouter()
@@ -24,8 +23,8 @@ def recommend(
     like: Several,
     top: Top = None,
     explore: Annotated[float | None, Query(ge=0, le=1)] = None,
-    since: date | None = None,
-    until: date | None = None,
+    since: Day | None = None,
+    until: Day | None = None,
     collection: str | None = None,
     tag: str | None = None,
 ) -> Recommendations:

@@ -9,8 +9,10 @@ from starlette.exceptions import HTTPException
 from foreread.store.readers import LONGEST_NAME, clean_name
 from foreread.web.site import Visiting, Visitor
 
+_PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]+$"
 _Name = Annotated[
-    str | None, Query(min_length=1, max_length=LONGEST_NAME, description="Default: the token's own reader.")
+    str | None,
+    Query(max_length=LONGEST_NAME, pattern=_PRINTABLE, description="Default: the token's own reader."),
 ]
 
 

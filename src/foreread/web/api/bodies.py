@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from foreread.records import Skipped
 from foreread.results import Action
@@ -14,6 +14,14 @@ MOST_AT_ONCE = 5000
 # A length limit also makes Pydantic refuse lone surrogates, which JSON allows and SQLite does not.
 Short = Annotated[str, Field(max_length=2000)]
 Labels = Annotated[list[Short], Field(max_length=5000)]
+
+
+def _iso_day(value: object) -> date:
+    """Pydantic alone would take a bare number for Unix time."""
+    return date.fromisoformat(str(value))
+
+
+Day = Annotated[date, BeforeValidator(_iso_day)]
 
 
 class _Body(BaseModel):
@@ -26,7 +34,7 @@ class PaperIn(_Body):
     abstract: str | None = Field(None, max_length=100_000)
     authors: Labels = Field([], description='Each as "Family, Given".')
     year: int | None = Field(None, ge=1000, le=2999)
-    published: date | None = None
+    published: Day | None = None
     venue: Short | None = None
     doi: Short | None = None
     arxiv: Short | None = None
@@ -37,7 +45,7 @@ class PaperIn(_Body):
 class ReadIn(PaperIn):
     """A paper with its title, or else only the id of one that is in the workspace."""
 
-    added: date | None = Field(None, description="When the reader took it up. Default: today.")
+    added: Day | None = Field(None, description="When the reader took it up. Default: today.")
     tags: Labels = []
     collections: Labels = []
 

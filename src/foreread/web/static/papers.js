@@ -6,6 +6,7 @@ const shortcuts = document.getElementById("shortcuts");
 const given = []; // papers with feedback, in the order in which it was given
 
 async function post(address, fields) {
+  const slow = setTimeout(() => say("Waiting for an import to finish…", { shown: true }), 2000);
   try {
     const options = { method: "POST", headers: { Accept: "application/json" }, body: fields };
     const response = await fetch(address, options);
@@ -14,6 +15,8 @@ async function post(address, fields) {
     say(response.status === 401 ? "You are logged out; reload the page." : answer.detail, { shown: true });
   } catch {
     say(UNREACHABLE, { shown: true });
+  } finally {
+    clearTimeout(slow);
   }
 }
 
