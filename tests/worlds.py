@@ -35,6 +35,7 @@ class World:
             np.array([day_of(paper.published) for paper in papers], np.int32),
             np.ones(len(ids), bool),
             Content.of(papers, sparse.csr_array(np.reshape(weights, (len(ids), len(parents)))), None),
+            np.zeros((len(parents), 384)),
         )
         names = sorted({reader for reader, _, _ in self.posts})
         reader_rows, paper_rows = ({name: row for row, name in enumerate(all_)} for all_ in (names, ids))

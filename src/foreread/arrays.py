@@ -39,9 +39,11 @@ def ones_at(matrix: sparse.csr_array) -> sparse.csr_array:
     return with_data(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def unit_rows(vectors: Floats) -> Floats:
+def unit_rows(vectors: Floats, *, in_place: bool = False) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return np.asarray(vectors / np.maximum(lengths, 1e-12)[..., None])
+    return np.asarray(
+        np.divide(vectors, np.maximum(lengths, 1e-12)[..., None], out=vectors if in_place else None)
+    )
 
 
 def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -66,3 +68,13 @@ def best_columns(scores: Floats, top: int) -> tuple[Ints, Floats]:
     columns[row[kept], place[kept]] = column[order][kept]
     values[row[kept], place[kept]] = value[order][kept]
     return columns, values
+
+
+def best_entries(matrix: sparse.csr_array, top: int) -> sparse.csr_array:
+    """The matrix with only each row's `top` greatest positive entries, and any that tie with the last."""
+    bars = np.zeros(matrix.shape[0], matrix.dtype)
+    for row in np.flatnonzero(np.diff(matrix.indptr) > top):
+        bars[row] = np.partition(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]], -top)[-top]
+    kept = np.flatnonzero((matrix.data >= np.repeat(bars, np.diff(matrix.indptr))) & (matrix.data > 0))
+    ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indices.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)

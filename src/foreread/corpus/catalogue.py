@@ -27,7 +27,7 @@ class Content:
     """One row a paper."""
 
     concepts: sparse.csr_array  # at most three weights
-    vectors: Floats  # of unit length
+    vectors: Floats  # of unit length; 16 bits are plenty
     terms: sparse.csr_array  # 1 + the logarithm of each term's count
     authors: sparse.csr_array
     venues: sparse.csr_array
@@ -40,7 +40,7 @@ class Content:
         words = _hashed((terms(paper.title) * 2 + terms(paper.abstract) for paper in papers), TERM_COLUMNS)
         authors = _hashed(({*map(_person, paper.authors)} - {""} for paper in papers), NAME_COLUMNS)
         venues = _hashed(({_venue(paper.venue)} - {""} for paper in papers), VENUE_COLUMNS)
-        vectors = _projected(words) if vectors is None else vectors
+        vectors = (_projected(words) if vectors is None else vectors).astype(np.float16)
         return cls(sparse.csr_array(concepts, dtype=np.float64), vectors, words, authors, venues)
 
     @classmethod
@@ -62,6 +62,7 @@ class Catalogue:
     published: Ints  # a day, 1 January where only the year is known, or UNDATED
     public: Mask  # False while only private readers hold it
     content: Content
+    concept_vectors: Floats  # of the concepts' labels, for concepts that no paper carries yet
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from foreread.arrays import NOTHING, Ints, Mask, ones_at
 from foreread.corpus.catalogue import Catalogue, Content
-from foreread.corpus.days import NEVER, UNDATED, day_of
+from foreread.corpus.days import NEVER, day_of, last_of
 from foreread.corpus.histories import Histories
 from foreread.taxonomy.tree import Taxonomy
 
@@ -84,8 +84,7 @@ class Corpus:
     @cached_property
     def last_day(self) -> int:
         """The present, as far as the reads tell. Ages count from it, so an idle workspace never fades."""
-        days = self.histories.likely_days(self.catalogue.published)
-        return int(days[days <= date.today().toordinal()].max(initial=UNDATED))
+        return last_of(self.histories.likely_days(self.catalogue.published))
 
     @cached_property
     def _reader_rows(self) -> dict[str, int]:

@@ -74,6 +74,8 @@ def _cut_days(readers: Histories) -> Ints:
 def backtest_split(corpus: Corpus, readers: Histories, cutoff: date, months: int) -> Split:
     """One cut-off for everybody; the candidates are the papers that somebody had read by then."""
     earlier = corpus.as_of(cutoff)
+    # An unread paper may be in the workspace only because of a later read, so no model gets to know of it.
+    earlier = replace(earlier, catalogue=replace(earlier.catalogue, public=earlier.read))
     future = readers.where(_within(readers.days, cutoff, months))
     split = Split(earlier, earlier.past(readers), future, earlier.read)
     return split[(split.past.counts >= LEAST_PAST_READS) & (future.counts >= 3)]

@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from foreread.arrays import Floats, Ints
+from foreread.arrays import NOTHING, Floats, Ints
 from foreread.batches import batch_size, in_batches
 from foreread.corpus import Histories
 from foreread.corpus.split import Split
@@ -63,7 +63,10 @@ def run_trial(method: Method, split: Split, *, forecasts: bool) -> Trial:
     parts = list(in_batches(forecast, len(split), batch_size(len(split.candidates)), "Forecasting"))
     concepts = np.concatenate([concepts for concepts, _ in parts])
     stated = [probabilities for _, probabilities in parts if probabilities is not None]
-    gaps = metrics.calibration_gaps(split, concepts, np.concatenate(stated)) if stated else None
+    gaps = None
+    if stated:
+        made = np.where(concepts == NOTHING, np.nan, np.concatenate(stated))
+        gaps = metrics.calibration_gaps(made, metrics.papers_entered_with(split, concepts) > 0)
     return Trial(lists, values | metrics.forecast_metrics(split, concepts), gaps)
 
 

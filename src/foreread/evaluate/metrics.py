@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foreread.arrays import NOTHING, Floats, Ints, ones_at, rows_of, sparse_rows
+from foreread.arrays import NOTHING, Floats, Ints, Mask, ones_at, rows_of, sparse_rows
 from foreread.corpus.split import Split
 
 TOP = 10
@@ -56,14 +56,14 @@ def forecast_metrics(split: Split, forecasts: Ints) -> dict[str, Floats]:
     }
 
 
-def calibration_gaps(split: Split, forecasts: Ints, probabilities: Floats) -> Floats:
-    """Readers × 10 bins of probability: what was stated less what happened, for each forecast made."""
-    made = forecasts != NOTHING
-    stated = np.where(made, probabilities, 0)
-    gaps = np.zeros((len(forecasts), 10))
-    bins = np.arange(len(forecasts))[:, None], (stated * 10).astype(int).clip(max=9)
-    np.add.at(gaps, bins, stated - (papers_entered_with(split, forecasts) > 0))
-    return np.asarray(gaps / max(made.sum(axis=1).mean(), 1))
+def calibration_gaps(stated: Floats, came_true: Mask) -> Floats:
+    """Readers × 10 bins of probability: what was stated, unless NaN, less what happened."""
+    made = ~np.isnan(stated)
+    gaps = np.zeros((len(stated), 10))
+    np.add.at(
+        gaps, (made.nonzero()[0], (stated[made] * 10).astype(int).clip(max=9)), (stated - came_true)[made]
+    )
+    return np.asarray(gaps * len(stated) / max(made.sum(), 1))
 
 
 def calibration_error(mean_gaps: Floats) -> Floats:

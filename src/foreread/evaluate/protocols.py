@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from foreread.corpus import Corpus, Histories
-from foreread.corpus.days import UNDATED, months_after
+from foreread.corpus.days import UNDATED, last_of, months_after
 from foreread.corpus.split import Split, backtest_split, latest_cutoff, new_papers_split, paper_split
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.recommend import METHODS, PAPER_METHODS
@@ -34,7 +34,7 @@ def split_by(
     protocol: str, corpus: Corpus, readers: Histories, cutoff: date | None, months: int
 ) -> tuple[Split, Window | None]:
     """Without a cut-off, the window ends with the readers' last read."""
-    last_day = int(readers.days[readers.days <= date.today().toordinal()].max(initial=UNDATED))
+    last_day = last_of(readers.days)
     if last_day == UNDATED:
         raise ForereadError(
             "There are no dated reads to evaluate on: import a library or data set with dates."

@@ -18,7 +18,8 @@ class Models:
     read_papers: Weights | None = None  # for papers that somebody has read
     new_papers: Weights | None = None  # for those known by their metadata alone
     concepts: Weights | None = None
-    check: ForecastCheck | None = None  # the backtest that supports the forecast's probabilities
+    calibration: Weights | None = None  # from a concept's score to a probability, if the check supports it
+    check: ForecastCheck | None = None
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), default=date.isoformat)

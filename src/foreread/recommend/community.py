@@ -1,9 +1,9 @@
 """The paper's method, with and without its community-centric tree (sections 3.2 and 3.3)."""
 
-from foreread.arrays import NOTHING, Ints
+from foreread.arrays import NOTHING, Ints, sparse_rows
 from foreread.corpus import Corpus, Histories
 from foreread.recommend.dntc import closeness_reason
-from foreread.recommend.method import Ranking, Reason, Request, explained
+from foreread.recommend.method import Ranking, Reason, Request, explained, unentered_concepts
 from foreread.settings import Settings
 from foreread.trees import kernels
 from foreread.trees.community import Communities
@@ -59,3 +59,9 @@ class CommunityCentric(Neighbours):
     def members(self, readers: Histories) -> Ints:
         neighbours, _ = self.communities.neighbours(readers, self.settings.h)
         return self.communities.core(neighbours, self.settings.k)
+
+    def forecast(self, readers: Histories, top: int) -> tuple[Ints, None]:
+        """The concepts that the h closest readers have read most."""
+        corpus, (neighbours, _) = self.corpus, self.communities.neighbours(readers, self.settings.h)
+        reads = sparse_rows(neighbours, len(corpus.histories)) @ corpus.histories.matrix() @ corpus.carries
+        return unentered_concepts(corpus, readers, reads.toarray(), top), None

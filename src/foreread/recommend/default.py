@@ -1,20 +1,137 @@
-# Interim ranking; the lead is writing the real one behind the same interface.
+"""The default method: learned relevance, weighed against the topics that a reader is about to enter."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
 import numpy as np
 
-from foreread.recommend.method import Reason, Scorer
+from foreread.arrays import NOTHING, Floats, Ints, Mask, rows_of
+from foreread.corpus import Corpus, Histories
+from foreread.corpus.days import UNDATED
+from foreread.forecast.forecaster import Forecaster
+from foreread.learn.models import Models, Weights
+from foreread.recommend import new_papers, read_papers, selection
+from foreread.recommend.boosting import woven
+from foreread.recommend.candidates import Candidates, barring
+from foreread.recommend.method import Ranking, Request
+from foreread.recommend.reasons import Reasons
+from foreread.settings import Settings
+from foreread.signals.readership import years_between
+from foreread.signals.shortlist import at, log_shares
+from foreread.signals.tastes import Tastes
+
+_FRESH_YEARS = 2
+_FRESH_PULL = 1.0  # how many read papers one fresh unread paper counts for
+ON_TOPIC = 4.0  # what a concept's weight in a paper adds to its score when that concept is asked for
 
 
-def warm_up(corpus, settings, models):
-    pass
+@dataclass(frozen=True)
+class _Shelf:
+    """Read papers and new papers have different signals, so each kind is ranked on its own first."""
+
+    papers: Mask
+    shortlist: Callable[[Tastes, Floats, int], Candidates]
+    weights: Weights
+    pull: float
 
 
-class Foreread(Scorer):
-    def __init__(self, corpus, settings, models=None):
-        super().__init__(corpus, settings)
+class Foreread:
+    def __init__(self, corpus: Corpus, settings: Settings, models: Models | None = None) -> None:
+        """Learns from the corpus, unless it is given what was learned."""
+        if models is None:
+            from foreread.learn.training import learn
 
-    def scores(self, readers):
-        vectors = self.corpus.content.vectors
-        return readers.shares() @ vectors @ vectors.T + 0.02 * np.log1p(self.corpus.popularity)
+            models = corpus.derived(learn, settings.horizon)
+        self._corpus, self._explore, self._forecaster = corpus, settings.explore, Forecaster(corpus, models)
+        self._shelves = [
+            _Shelf(corpus.read, read_papers.shortlist, models.read_papers or read_papers.DEFAULT_WEIGHTS, 1),
+            _Shelf(
+                ~corpus.read,
+                new_papers.shortlist,
+                models.new_papers or new_papers.DEFAULT_WEIGHTS,
+                _FRESH_PULL,
+            ),
+        ]
 
-    def reasons(self, paper, score):
-        return [Reason("Close to", paper), Reason("Read lately by 4 of your 30 closest readers")]
+    def forecast(self, readers: Histories, top: int) -> tuple[Ints, Floats | None]:
+        return self._forecaster.forecast(Tastes(self._corpus, readers), top)
+
+    def rank(self, request: Request) -> Ranking:
+        tastes = Tastes(self._corpus, request.readers)
+        entering = np.zeros((len(request.readers), len(self._corpus.taxonomy) + 1), np.float32)
+        if self._explore and request.allowed.any():
+            entering[:, :-1] = self._forecaster.chances(tastes)
+        bias = -self._corpus.derived(_staleness)
+        usual = self._rank(tastes, replace(request, boosted=None), entering, bias)
+        usual.papers[request.readers.counts == 0] = NOTHING
+        if request.boosted is None:
+            return usual
+        on_topic = (self._corpus.content.concepts @ request.boosted).astype(np.float32)
+        asked_for = replace(request, allowed=request.allowed & (on_topic > 0))
+        return woven(self._rank(tastes, asked_for, entering, bias + ON_TOPIC * on_topic), usual)
+
+    def _rank(self, tastes: Tastes, request: Request, entering: Floats, bias: Floats) -> Ranking:
+        corpus, readers, explore = self._corpus, request.readers, self._explore
+        if not request.allowed.any():
+            nothing = np.full((len(readers), request.top), NOTHING)
+            return Ranking(
+                nothing, np.zeros(nothing.shape), [[] for _ in nothing] if request.explain else None
+            )
+        lead = bias
+        if explore:
+            novelty = np.ascontiguousarray((corpus.carries @ entering[:, :-1].T).T)
+            lead = bias + selection.novelty_bonus(novelty, explore / selection.relevance_weight(explore))
+
+        parts, log_chances = [], []
+        for shelf in self._shelves:
+            if (allowed := request.allowed & shelf.papers).any():
+                candidates = shelf.shortlist(tastes, barring(readers, allowed, lead), request.top)
+                parts.append((candidates, shelf.weights))
+                # A shelf's share of the reader's attention follows how much it has to offer.
+                offer = shelf.pull * np.exp(bias[allowed]).sum() / np.exp(bias[request.allowed]).sum()
+                scores = candidates.scores(shelf.weights) + bias[candidates.items]
+                log_chances.append(log_shares(scores)[0] + np.log(offer))
+
+        def joined(name: str) -> Any:
+            arrays = [getattr(candidates, name) for candidates, _ in parts]
+            return np.hstack(arrays) if len(arrays) > 1 else arrays[0]
+
+        items, concept_table = joined("items"), corpus.derived(_concept_table)
+        places, worths = selection.select(
+            np.hstack(log_chances),
+            joined("vectors"),
+            joined("cosines"),
+            concept_table[items],
+            entering,
+            explore,
+            request.top,
+        )
+        papers = np.where(places == NOTHING, NOTHING, at(items, places))
+        if not request.explain:
+            return Ranking(papers, worths)
+        reasons = Reasons(tastes, parts, entering, request.boosted)
+        return Ranking(papers, worths, reasons.of(papers, places, concept_table[papers]))
+
+
+def _staleness(corpus: Corpus) -> Floats:
+    """A paper that is still unread after some years is ever less likely to be."""
+    published = corpus.catalogue.published
+    newest = published[corpus.known & (published <= date.today().toordinal())].max(initial=UNDATED)
+    overdue = (years_between(published, newest) - _FRESH_YEARS).clip(min=0)
+    return np.asarray(np.log1p(overdue) * (~corpus.read & (published != UNDATED)))
+
+
+def _concept_table(corpus: Corpus) -> Ints:
+    """Papers × their three concepts, padded with NOTHING."""
+    carries = corpus.carries
+    table, papers = np.full((carries.shape[0], 3), NOTHING, np.int32), rows_of(carries.indptr)
+    table[papers, np.arange(carries.nnz) - carries.indptr[papers]] = carries.indices
+    return table
+
+
+def warm_up(corpus: Corpus, settings: Settings, models: Models) -> None:
+    """Derive now whatever a first request would have to wait for."""
+    nobody = Histories.from_posts([""], *np.zeros((3, 0), np.int64), len(corpus.catalogue))
+    Foreread(corpus, settings.but(explore=1), models).rank(Request(nobody, corpus.known, 1, explain=True))

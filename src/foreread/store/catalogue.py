@@ -18,8 +18,9 @@ from foreread.records import Paper
 from foreread.store import libraries
 from foreread.store.arrays import Arrays, load_arrays, save_arrays
 from foreread.store.database import Database
+from foreread.taxonomy.tree import Taxonomy
 
-_LAYOUT = 1  # raise it when `Content.of` changes
+_LAYOUT = 2  # raise it when `Content.of` changes
 _PAPERS_AT_ONCE = 1000
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
@@ -52,7 +53,11 @@ def papers_revision(database: Database) -> int:
 
 
 def current_catalogue(
-    database: Database, cache: Path, classifier_key: str, content_of: Callable[[Sequence[Paper]], Content]
+    database: Database,
+    cache: Path,
+    taxonomy: Taxonomy,
+    classifier_key: str,
+    content_of: Callable[[Sequence[Paper]], Content],
 ) -> StoredCatalogue:
     path, stamp = cache / "catalogue.npz", f"{_LAYOUT} {classifier_key}"
     arrays = load_arrays(path, stamp)
@@ -79,11 +84,29 @@ def current_catalogue(
     described = np.concatenate([described, digests[new]])
     order = np.argsort(described)
     content = Content.gathered(parts or [content_of([])], order[np.searchsorted(described[order], digests)])
-    catalogue = Catalogue(np.array(ids, np.bytes_), days.astype(np.int32), publics.astype(bool), content)
+    if old:
+        labels = old.catalogue.concept_vectors
+    else:
+        labels = (
+            content_of(_labels(taxonomy)).vectors
+            if ids
+            else np.zeros((len(taxonomy), content.vectors.shape[1]))
+        )
+    catalogue = Catalogue(
+        np.array(ids, np.bytes_), days.astype(np.int32), publics.astype(bool), content, labels
+    )
     stored = StoredCatalogue(catalogue, keys, digests, revision)
     if len(catalogue):
         save_arrays(path, stamp, _to_arrays(stored))
     return stored
+
+
+def _labels(taxonomy: Taxonomy) -> list[Paper]:
+    """Each concept as if it were a paper, with its parents' labels for an abstract."""
+    return [
+        Paper(label, ", ".join(taxonomy.labels[parent] for parent in parents))
+        for label, parents in zip(taxonomy.labels, taxonomy.parents, strict=True)
+    ]
 
 
 def _publication_day(published: str | None, year: int | None) -> int:
@@ -96,6 +119,7 @@ def _to_arrays(stored: StoredCatalogue) -> dict[str, Any]:
     catalogue = stored.catalogue
     arrays = {"keys": stored.keys, "digests": stored.digests, "revision": stored.revision}
     arrays |= {"ids": catalogue.ids, "published": catalogue.published, "public": catalogue.public}
+    arrays["concept_vectors"] = catalogue.concept_vectors
     for field in fields(Content):
         value = getattr(catalogue.content, field.name)
         if sparse.issparse(value):
@@ -113,5 +137,7 @@ def _from_arrays(arrays: Arrays) -> StoredCatalogue:
         return sparse.csr_array(tuple(entries), shape=tuple(shape))
 
     content = Content(*(column(field.name) for field in fields(Content)))
-    catalogue = Catalogue(arrays["ids"], arrays["published"], arrays["public"], content)
+    catalogue = Catalogue(
+        arrays["ids"], arrays["published"], arrays["public"], content, arrays["concept_vectors"]
+    )
     return StoredCatalogue(catalogue, arrays["keys"], arrays["digests"], int(arrays["revision"]))

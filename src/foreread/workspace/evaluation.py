@@ -48,6 +48,6 @@ class EvaluationWorkspace(SnapshotWorkspace):
 
     def tune(self, *, as_of: date | None = None) -> list[SweepPoint]:
         """The paper's sweeps of h, k and s, under its protocol."""
-        corpus, settings = self._view([], as_of).corpus, self.settings
+        corpus, settings = self.corpus(as_of), self.settings
         split, _ = split_by("paper", corpus, corpus.histories, None, settings.horizon)
         return sweep(split, settings)

@@ -44,6 +44,10 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             warm_up(snapshot.corpus, settings, snapshot.models(snapshot.corpus, settings.horizon))
             self._latest = snapshot
 
+    def corpus(self, as_of: date | None = None) -> Corpus:
+        """The read-only arrays that the methods work on, for experiments of your own."""
+        return self._view([], as_of).corpus
+
     def status(self) -> Status:
         counts = self.database.execute(
             """SELECT (SELECT count(*) FROM papers), (SELECT count(*) FROM readers),
@@ -79,7 +83,7 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             if latest and self._papers_hold(latest):
                 papers = latest.papers
             else:
-                papers = current_catalogue(self.database, self.cache_folder, key, self._content)
+                papers = current_catalogue(self.database, self.cache_folder, taxonomy, key, self._content)
             shared = shared_histories(self.database, self.cache_folder, papers)
         corpus = Corpus(taxonomy, papers.catalogue, shared.histories, self.settings.alpha)
         return Snapshot(corpus, papers, shared, key, self.cache_folder)

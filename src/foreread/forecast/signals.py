@@ -1,0 +1,104 @@
+"""Signals for the concepts that a reader has not entered."""
+
+import numpy as np
+from scipy import sparse
+
+from foreread.arrays import Floats, Mask, unit_rows, with_data
+from foreread.corpus import Corpus
+from foreread.learn.models import Weights
+from foreread.signals.readership import Readership, years_between
+from foreread.signals.shortlist import Shortlist, at, promising
+from foreread.signals.tastes import Tastes
+from foreread.signals.texts import Texts
+from foreread.trees.dntc import paper_trees
+
+DEFAULT_WEIGHTS: Weights = {
+    "popularity": 0.3,
+    "supply": 0.07,
+    "audience": 1.3,
+    "text": 2.2,
+    "parent": 0.06,
+    "co-occurrence": 0.22,
+    "venues": 0.18,
+    "community": 0.09,
+    "co-readers": 0.12,
+    "collaborators": 0.11,
+}
+
+_LENGTH = 80
+
+
+class Concepts:
+    """What the corpus says of each concept."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        texts, readership = corpus.derived(Texts), corpus.derived(Readership)
+        carries, known = corpus.carries, np.flatnonzero(corpus.known)
+        carried = carries[known]
+        self.parents = np.array(
+            [above[0] if above else own for own, above in enumerate(corpus.taxonomy.parents)]
+        )
+        # An inner concept that no paper carries is a heading rather than a topic.
+        self.enterable = carried.sum(axis=0) > 0
+        self.enterable[np.setdiff1d(np.arange(len(self.parents)), self.parents)] = True
+        self.vectors = unit_rows(
+            (carries.T * corpus.known) @ texts.vectors + texts.whitened(corpus.catalogue.concept_vectors)
+        )
+        self.recent = readership.recent @ carries
+        self.held = with_data(self.recent, self.recent.data.clip(max=1))
+        self.audiences = unit_rows(
+            self.recent.T @ readership.distinctive(readership.directions) + self.vectors
+        )
+
+        def popularity(papers: Floats) -> Floats:
+            return np.asarray(np.log(papers @ carries / (papers.sum() + 100) + 0.001), np.float32)
+
+        self.standing = {
+            "popularity": popularity(readership.reads(half_life=0.25).sum(axis=0)),
+            "supply": popularity(
+                corpus.known * 0.5 ** years_between(corpus.catalogue.published, corpus.last_day)
+            ),
+        }
+        by_venue = corpus.content.venues.T @ (carries * readership.recent.sum(axis=0)[:, None])
+        self.by_venue = sparse.csr_array(by_venue * (1 / (by_venue.sum(axis=1) + 5))[:, None])
+        together = carried.T @ carried
+        self.together = sparse.csr_array(together * (1 / (together.sum(axis=1) + 2))[:, None])
+
+
+def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
+    corpus, weight = tastes.corpus, DEFAULT_WEIGHTS
+    known = corpus.derived(Concepts)
+
+    def logged(matrix: sparse.csr_array, floor: float) -> Floats:
+        return np.asarray(np.log(matrix.toarray().astype(np.float32, copy=False) + floor))
+
+    signals = {name: np.broadcast_to(signal, barred.shape) for name, signal in known.standing.items()} | {
+        "audience": tastes.distinctive @ known.audiences.T,
+        "text": tastes.direction @ known.vectors.T,
+        "parent": logged(tastes.weights @ corpus.derived(paper_trees), 0.01)[:, known.parents],
+        "co-occurrence": logged(tastes.weights @ corpus.carries @ known.together, 0.002),
+        "venues": logged(tastes.weights @ corpus.content.venues @ known.by_venue, 0.0005),
+        "community": logged(tastes.community @ known.held, 0.05),
+        "co-readers": logged(tastes.co_readers @ known.held, 0.05),
+        "collaborators": logged(tastes.collaborators @ known.held, 0.05),
+    }
+    rough = np.where(barred | ~known.enterable, -np.inf, np.float32(0))
+    for name, signal in signals.items():
+        rough += np.float32(weight[name]) * signal
+    concepts = promising(rough, max(_LENGTH, top))
+    return Shortlist(concepts, {name: at(signal, concepts) for name, signal in signals.items()})
+
+
+def pace(tastes: Tastes) -> dict[str, Floats]:
+    """For each reader, what bears on how many concepts they will enter rather than on which."""
+    readers, now = tastes.readers, tastes.corpus.last_day
+    days = readers.likely_days(tastes.corpus.catalogue.published)
+    return {
+        "reads": np.log1p(readers.counts),
+        "activity": np.log1p(
+            np.bincount(readers.readers, 0.5 ** (years_between(days, now) / 1.5), len(readers))
+        ),
+        "idleness": np.log1p(years_between(readers.latest(days), now)),
+        "focus": np.linalg.norm(tastes.mean, axis=1),
+        "breadth": np.log((tastes.entered.sum(axis=1) + 1) / (readers.counts + 1)),
+    }

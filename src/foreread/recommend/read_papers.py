@@ -1,0 +1,109 @@
+"""Signals for papers that somebody has read."""
+
+import numpy as np
+
+from foreread.arrays import Floats, Ints, unit_rows
+from foreread.corpus import Corpus
+from foreread.corpus.days import NEVER, UNDATED
+from foreread.learn.models import Weights
+from foreread.recommend.candidates import Candidates, author_signal, logged
+from foreread.signals.readership import Readership, years_between
+from foreread.signals.shortlist import at, dots, promising
+from foreread.signals.tastes import Tastes
+
+DEFAULT_WEIGHTS: Weights = {
+    "text": 1.0,
+    "nearest paper": 0.5,
+    "audience": 1.3,
+    "authors": 0.12,
+    "venue": 0.1,
+    "community": 0.09,
+    "co-readers": 0.03,
+    "collaborators": 0.16,
+    "passed over": -0.3,
+    "popularity": 0.11,
+    "acclaim": 0.1,
+    "age": -0.23,
+    "old age": -0.04,
+    "time since first read": -0.05,
+}
+
+_LENGTH = 200
+
+
+def shortlist(tastes: Tastes, head_start: Floats, top: int) -> Candidates:
+    """`head_start` is readers × papers, minus infinity where barred. It sways only who gets on the list."""
+    readership = tastes.readership
+    linked = {
+        "authors": author_signal(tastes),
+        "community": logged(tastes.community @ readership.recent, 20),
+        "co-readers": logged(tastes.co_readers @ readership.recent, 30),
+        "collaborators": logged(tastes.collaborators @ tastes.corpus.histories.matrix(), 10),
+    }
+    dense = {name: signal.toarray() for name, signal in linked.items()}
+    rough = rough_scores(tastes)
+    rough += head_start
+    for name, signal in dense.items():
+        rough += np.float32(DEFAULT_WEIGHTS[name]) * signal
+    papers = promising(rough, max(_LENGTH, 2 * top))
+
+    candidates = Candidates.by_text(tastes, papers)
+    audiences = readership.audiences[papers]
+    candidates.signals.update(
+        {name: at(signal, papers) for name, signal in dense.items()}
+        | {name: signal[papers] for name, signal in tastes.corpus.derived(_standing).items()}
+        | {
+            "audience": dots(audiences, _own_audience(tastes)),
+            "passed over": _passed_over(tastes, papers),
+        }
+    )
+    return candidates
+
+
+def rough_scores(tastes: Tastes) -> Floats:
+    """Readers × papers, from the signals that two matrix products give for all papers."""
+    weight = DEFAULT_WEIGHTS
+    scores = weight["audience"] * _own_audience(tastes) @ tastes.readership.audiences.T
+    scores += (weight["text"] + weight["nearest paper"]) * tastes.direction @ tastes.texts.vectors.T
+    scores += tastes.corpus.derived(_rough_standing)
+    return np.asarray(scores)
+
+
+def _own_audience(tastes: Tastes) -> Floats:
+    """What sets apart the people who read the reader's papers."""
+    readership = tastes.readership
+    own = tastes.weights @ readership.audiences
+    return unit_rows(own - readership.usual_audience) * own.any(axis=1, keepdims=True)
+
+
+def _passed_over(tastes: Tastes, papers: Ints) -> Floats:
+    """How often an ordinary reader would have met the paper in the reads made since it appeared."""
+    readers = tastes.readers
+    timeline = np.sort(readers.readers * NEVER + readers.days)
+    since = tastes.readership.first_read[papers].clip(UNDATED + 1, NEVER - 1)
+    earlier = np.searchsorted(timeline, np.arange(len(readers))[:, None] * NEVER + since)
+    chances = (readers.ends[1:, None] - earlier).astype(np.float32)
+    return np.asarray(np.log1p(chances * tastes.corpus.derived(_share_of_reads)[papers]))
+
+
+def _standing(corpus: Corpus) -> dict[str, Floats]:
+    """The signals that are the same for every reader."""
+    readership = corpus.derived(Readership)
+    recent = readership.reads(half_life=1).sum(axis=0)
+    age = np.log1p(years_between(corpus.catalogue.published, corpus.last_day))
+    return {
+        "popularity": np.log(corpus.popularity + 2, dtype=np.float32),
+        "acclaim": np.log(recent + 0.1) ** 2,
+        "age": age,
+        "old age": age**2,
+        "time since first read": np.log1p(4 * years_between(readership.first_read, corpus.last_day)),
+    }
+
+
+def _rough_standing(corpus: Corpus) -> Floats:
+    return np.sum([DEFAULT_WEIGHTS[name] * it for name, it in corpus.derived(_standing).items()], axis=0)
+
+
+def _share_of_reads(corpus: Corpus) -> Floats:
+    recent = corpus.derived(Readership).recent
+    return np.asarray(recent.sum(axis=0) / (recent.sum() + 100))

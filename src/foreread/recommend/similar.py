@@ -1,0 +1,17 @@
+"""More of the same, as most recommenders give: the papers closest to the mean of a reader's own."""
+
+import numpy as np
+
+from foreread.arrays import Floats
+from foreread.corpus import Histories
+from foreread.recommend.method import Reason, Scorer
+from foreread.signals.tastes import Tastes
+
+
+class SimilarText(Scorer):
+    def scores(self, readers: Histories) -> Floats:
+        tastes = Tastes(self.corpus, readers)
+        return np.where(readers.counts[:, None] > 0, tastes.direction @ tastes.texts.vectors.T, -np.inf)
+
+    def reasons(self, paper: int, score: float) -> list[Reason]:
+        return [Reason(f"Its text has a cosine of {score:.2f} to that of your papers")]

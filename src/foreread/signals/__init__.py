@@ -1,0 +1,1 @@
+"""What the default method and the forecast know of texts, of the shared readers, and of one reader."""

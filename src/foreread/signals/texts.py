@@ -1,0 +1,58 @@
+"""Papers' text and authors, weighted by what is rare among the known papers."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from foreread.arrays import Floats, Mask, unit_rows, unit_sparse_rows, with_data
+from foreread.corpus import Corpus
+
+_DIMENSIONS = 192
+_RIDGE = 2.0  # in units of the mean variance
+_SAMPLE = 20_000  # papers that are enough for a covariance
+_ROWS_AT_ONCE = 20_000
+
+
+class Texts:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        raw, known = corpus.content.vectors, np.flatnonzero(corpus.known)
+        sample = raw[known[:: len(known) // _SAMPLE + 1]].astype(np.float32)
+        self._mean = sample.sum(axis=0) / (len(sample) + 1)
+        sample -= self._mean
+        variances, axes = np.linalg.eigh(sample.T @ sample)
+        if len(sample) > _DIMENSIONS:
+            variances, axes = variances[-_DIMENSIONS:], axes[:, -_DIMENSIONS:]
+        # With this whitening, a dot product with a reader's mean is what ridge regression of their papers
+        # against all others would give, at the cost of one covariance for everybody.
+        self._whitening = axes / np.sqrt(variances.clip(min=0) + _RIDGE * variances.sum() / len(axes) + 1e-6)
+        self.vectors = np.empty((len(raw), len(variances)), np.float32)
+        for start in range(0, len(raw), _ROWS_AT_ONCE):
+            self.vectors[start : start + _ROWS_AT_ONCE] = self.whitened(raw[start : start + _ROWS_AT_ONCE])
+
+    def whitened(self, vectors: Floats) -> Floats:
+        return unit_rows((vectors - self._mean) @ self._whitening)
+
+    @cached_property
+    def authors(self) -> sparse.csr_array:
+        names, known = self._corpus.content.authors, self._corpus.known
+        return unit_sparse_rows(
+            with_data(names, rarity(holders_of(names, known)[names.indices], int(known.sum())))
+        )
+
+    @cached_property
+    def papers_by_author(self) -> sparse.csr_array:
+        return self.authors.T.tocsr()
+
+
+def holders_of(matrix: sparse.csr_array, papers: Mask) -> Floats:
+    """How many of those papers have each column."""
+    holders, rows = np.zeros(matrix.shape[1], np.float32), np.flatnonzero(papers)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        holders += np.bincount(matrix[rows[start : start + _ROWS_AT_ONCE]].indices, minlength=len(holders))
+    return holders
+
+
+def rarity(holders: Floats, papers: int) -> Floats:
+    return np.asarray(np.log((papers + 2) / (holders + 1)))
