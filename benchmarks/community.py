@@ -50,6 +50,7 @@ class Trial:
                 elif day.year < year + HORIZON // 12:
                     self.future[reader].add(paper)
         self.served = {key for key, paper in self.papers.items() if paper.year < year}
+        self.cited_by, self.own_neighbours = defaultdict(set), 0
         self.full = open_workspace(scratch / "full")
         self.full.import_(folder)
         described = self.full.classify(list(self.papers.values()))
@@ -65,6 +66,8 @@ class Trial:
         for key in sorted(self.served):
             paper = self.papers[key]
             cites = [other for other in self.fields[key].get("references", []) if other in self.served]
+            for author in paper.authors:
+                self.cited_by[author].update(cites)
             about = {"abstract": paper.abstract, "authors": paper.authors, "venue": paper.venue}
             openalex.publish(paper.doi, paper.title, f"{paper.year}-01-01", cites=cites, **about)
 
@@ -79,6 +82,8 @@ class Trial:
             workspace.add_source("openalex", "community", budget=budget)
             (report,) = workspace.update()
             assert report.error is None, report.error
+            names = [one.name.rpartition(" (")[0] for one in workspace.readers()]
+            self.own_neighbours += any(self.cited_by[name] == self.past[reader].keys() for name in names)
             return self._scores(reader, workspace, "me")
 
     def _scores(self, reader, workspace, name):
@@ -127,6 +132,7 @@ def main():
             calls.append(openalex.list_calls)
         print(f"{len(readers)} readers, {len(trial.served):,} works served.")
         print(f"At most {max(calls)} list calls a reader; {openalex.lookups} free lookups in all.")
+        print(f"{trial.own_neighbours} readers have an author with just their library in their community.")
         summarise(np.array(full), np.array(alone))
 
 

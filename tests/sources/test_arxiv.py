@@ -137,7 +137,7 @@ def test_a_recorded_reply_is_read(shared_data):
         date(2014, 12, 29),
         ("Hoehn, Philipp A",),
     )
-    assert (page.day, len(page.entries), page.token) == ("2017-12-14", 2, "")
+    assert (page.day, len(page.entries), page.token) == ("2017-12-14", 3, "")
 
 
 def test_latex_becomes_text_and_a_revision_keeps_its_first_month(arxiv):

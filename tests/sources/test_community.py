@@ -39,7 +39,7 @@ def small(workspace, openalex):
         publish(openalex, name, 2010)
     publish(openalex, "n", 2018, ["Near"], "ax")
     publish(openalex, "o", 2020, ["Near"], "xy?")
-    publish(openalex, "f", 2020, ["Far"], "z")
+    publish(openalex, "f", 2020, ["Far"], "zw")
     hold(workspace, "abcd")
     return workspace
 
@@ -76,7 +76,6 @@ def test_a_finished_community_costs_nothing_until_there_is_news(small, openalex)
     assert "Paper w" in titles(small, authors(small)["Near"])
 
     hold(small, "z")
-    publish(openalex, "g", 2021, ["Far"], "w")
     sync(small)
     assert "Far" in authors(small)
 
@@ -147,7 +146,7 @@ def test_a_spent_allowance_keeps_what_came_and_the_next_day_goes_on(small, opena
     openalex.allowance = 2
     small.add_source("openalex", "community")
     assert "allowance is spent" in sync(small).error
-    assert titles(small, authors(small)["Near"]) == ["Paper a"]
+    assert (titles(small), authors(small)) == ([f"Paper {name}" for name in "abcdn"], {})
     openalex.allowance = 1000
     assert (sync(small).list_calls, len(titles(small, authors(small)["Near"]))) == (2, 3)
 

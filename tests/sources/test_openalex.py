@@ -89,6 +89,8 @@ def test_recorded_replies_are_read(openalex, shared_data):
     openalex.faults = [replies[-1], *recorded(shared_data, "doi_missing"), *recorded(shared_data, "401")]
     works = fetch("cited_by:W3046863325")
     assert len(works) == 38
+    assert {work.entry.reason for work in works if not work.paper} == {"no title"}
+    works = [work for work in works if work.paper]
     assert all(work.paper.year and work.links.published for work in works)
     assert any(work.paper.abstract and work.links.cited and work.links.authors for work in works)
     with OpenAlex() as client:

@@ -3,17 +3,14 @@
 import difflib
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from foreread.errors import InvalidValueError
-from foreread.records import Paper
 from foreread.taxonomy.tree import Taxonomy
 
 MOST_SUGGESTED = 3
@@ -41,16 +38,9 @@ def set_of(category: str) -> str:
     return f"{archive if archive in _OWN_GROUPS else 'physics'}:{category.replace('.', ':')}"
 
 
-def suggest(
-    taxonomy: Taxonomy, weights: NDArray[np.float64], classify: Callable[[Sequence[Paper]], sparse.csr_array]
-) -> list[str]:
+def suggest(taxonomy: Taxonomy, weights: NDArray[np.float64]) -> list[str]:
     """The categories where most of a reader's concept weights lie, best first."""
-    if any(taxonomy.ccs):
-        scores = _by_ccs(taxonomy, weights)
-    else:
-        keywords, upward = _tables()["keywords"], taxonomy.propagation(_UP_A_LEVEL)
-        trees = classify([Paper(text) for text in keywords.values()]) @ upward
-        scores = dict(zip(keywords, (trees @ (weights @ upward)).tolist(), strict=True))
+    scores = (_by_ccs if any(taxonomy.ccs) else _by_keywords)(taxonomy, weights)
     best = sorted(scores, key=lambda category: -scores[category])[:MOST_SUGGESTED]
     return [category for category in best if scores[category] > _LEAST_SHARE * scores[best[0]]]
 
@@ -62,6 +52,23 @@ def _by_ccs(taxonomy: Taxonomy, weights: NDArray[np.float64]) -> dict[str, float
         upward = reversed((taxonomy.ccs[concept] or "").split("."))
         if category := next((homes[step] for step in upward if step in homes), None):
             scores[category] += weights[concept]
+    return scores
+
+
+def _by_keywords(taxonomy: Taxonomy, weights: NDArray[np.float64]) -> dict[str, float]:
+    """Each word of a concept's label, or of an ancestor's, is split between the categories that use it."""
+    from foreread.classify.terms import terms
+
+    users = defaultdict(list)
+    for category, keywords in _tables()["keywords"].items():
+        for term in set(terms(keywords)):
+            users[term].append(category)
+    tree = weights @ taxonomy.propagation(_UP_A_LEVEL)
+    scores: dict[str, float] = defaultdict(float)
+    for concept in np.flatnonzero(tree):
+        for term in terms(taxonomy.labels[concept]):
+            for category in users[term]:
+                scores[category] += tree[concept] / len(users[term])
     return scores
 
 

@@ -69,7 +69,9 @@ class _Builder:
         self._fetch_references()
 
     def save(self) -> None:
-        sync, members = self.sync, self.members()
+        sync, unread = self.sync, self.works.keys() - self.seeds
+        # Until one of their other references has arrived, an author would only mirror the library.
+        members = [member for member in self.members() if not unread.isdisjoint(member.reads)]
         # Nobody needs to be told of their own papers.
         themselves, seeds = (
             authors_among(self.works.values(), self.selves[sync.source.reader]),
@@ -150,13 +152,14 @@ class _Builder:
                 search.cursor = None
 
     def _fetch_references(self) -> None:
-        for _ in track(range(self.budget.left + 1), "Fetching references"):
-            room = min(PAGE, max(MOST_WORKS - len(self.works), 0))
-            batch = wanted_references(self.members(), self.works.keys() | self.unknown)[:room]
-            if not batch:
+        """In rounds of half the calls that are left, since each work that arrives cites others."""
+        while wanted := wanted_references(self.members(), self.works.keys() | self.unknown):
+            room = min(PAGE * max(self.budget.left // 2, 1), MOST_WORKS - len(self.works))
+            if room <= 0:
                 return
-            self._keep(self.openalex.by_id(batch))
-            self.unknown.update(work for work in batch if work not in self.works)
+            for batch in track(list(batches(wanted[:room])), "Fetching references"):
+                self._keep(self.openalex.by_id(batch))
+                self.unknown.update(work for work in batch if work not in self.works)
 
 
 def sync_community(sync: Sync) -> None:

@@ -1,8 +1,8 @@
 """What OpenAlex adds to one reader's library: abstracts, papers named by identifier, and their own works."""
 
 import logging
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from datetime import date, timedelta
 
 from foreread.formats.identifiers import clean_arxiv, clean_doi
@@ -10,7 +10,7 @@ from foreread.progress import track
 from foreread.records import Entry, Paper, Skipped
 from foreread.sources.arxiv import Arxiv
 from foreread.sources.http import ServiceError
-from foreread.sources.openalex import Budget, OpenAlex, Work, batches, doi_of
+from foreread.sources.openalex import Budget, OpenAlex, Search, Work, batches, doi_of
 from foreread.sources.prices import cost_in_words
 from foreread.sources.sync import Sync
 from foreread.store import readers, sources
@@ -50,25 +50,32 @@ def sync_abstracts(sync: Sync) -> None:
 
 def sync_orcid(sync: Sync) -> None:
     """An author has read their own works, and each reference by the time that they first cited it."""
-    budget, orcid = Budget(sync), sync.source.target
+    budget, orcid, state = Budget(sync), sync.source.target, sync.state
+    # A round that the budget cut short goes on before a new one starts.
+    search = Search(**state.get("search", {"filter": f"authorships.author.orcid:{orcid}"}))
+    days: dict[str, str | None] = state.get("days", {})
+    had = set(state.get("had", []))  # so that a paper which the reader removed stays away
+
+    def keep(works: Iterable[Work], ids: Iterable[str]) -> None:
+        with sync.saving():
+            sync.add([_dated(work, days.get(work.links.id)) for work in works if work.links.id not in had])
+            had.update(ids)
+            state.update(had=sorted(had), days=days, search=asdict(search))
+
     with OpenAlex(budget.spend) as openalex:
-        own = openalex.all(f"authorships.author.orcid:{orcid}")
-        if not own:
-            raise ServiceError(f"OpenAlex has no works for the ORCID {orcid}; check it, or import a library.")
-        days: dict[str, date | None] = {}
-        for work in sorted(own, key=lambda work: work.links.published or date.min, reverse=True):
-            days |= dict.fromkeys([work.links.id, *work.links.cited], work.links.published)
-        had = set(sync.state.get("had", []))  # so that a paper which the reader removed stays away
-
-        def keep(works: Iterable[Work], ids: Iterable[str]) -> None:
-            with sync.saving():
-                sync.add([_dated(work, days) for work in works if work.links.id not in had])
-                had.update(ids)
-                sync.state["had"] = sorted(had)
-
-        keep(own, [work.links.id for work in own])
+        while search.cursor:
+            own = openalex.next_page(search)
+            for work in own:
+                day = work.links.published.isoformat() if work.links.published else None
+                for read in (work.links.id, *work.links.cited):
+                    days[read] = min(filter(None, (day, days.get(read))), default=None)
+            keep(own, [work.links.id for work in own])
         for batch in batches([work for work in days if work not in had]):
             keep(openalex.by_id(batch), batch)
+    with sync.saving():
+        del state["search"], state["days"]
+    if not search.seen:
+        raise ServiceError(f"OpenAlex has no works for the ORCID {orcid}; check it, or import a library.")
 
 
 def entries_named(lines: Iterable[str]) -> list[Entry | Skipped]:
@@ -110,5 +117,9 @@ def _identified(line: str) -> Paper:
     return Paper("", doi=None if arxiv else clean_doi(line), arxiv=arxiv)
 
 
-def _dated(work: Work, days: Mapping[str, date | None]) -> Entry | Skipped:
-    return replace(work.entry, added=days.get(work.links.id)) if isinstance(work.entry, Entry) else work.entry
+def _dated(work: Work, day: str | None) -> Entry | Skipped:
+    return (
+        replace(work.entry, added=date.fromisoformat(day))
+        if day and isinstance(work.entry, Entry)
+        else work.entry
+    )

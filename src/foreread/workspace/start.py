@@ -33,7 +33,7 @@ class StartWorkspace(FollowingWorkspace):
         chosen = [concept_named(taxonomy, name) for name in concepts]
         chosen += [taxonomy.index[target] for target in boosts if target in taxonomy.index]
         weights[chosen] += _BOOST_SHARE * weights.sum() or 1
-        return suggest(taxonomy, weights, lambda papers: self.describe(papers).concepts)
+        return suggest(taxonomy, weights)
 
     def plan_start(
         self,
