@@ -84,7 +84,7 @@ def browser():
         _missing("needs Playwright: install foreread[dev]")
     if not (chromium := shutil.which("chromium")):
         _missing("needs `chromium` on the PATH")
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
 
@@ -96,7 +96,7 @@ def open_tab(browser):
 
     def open_tab(address, **options):
         tabs.append(tab := browser.new_context(base_url=address, **options).new_page())
-        tab.set_default_timeout(120_000)
+        tab.set_default_timeout(60_000)
         tab.on("pageerror", lambda error: faults.append(str(error)))
         tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         tab.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))

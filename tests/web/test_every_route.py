@@ -10,6 +10,7 @@ from tests.web import lab
 from tests.web.lab import SECRET, visit
 
 OPEN = {"/login", "/api/openapi.json", "/join/{invitation}", "/feed/{secret}", STATIC_ADDRESS}
+NOBODYS = ("openapi.json", "concepts", "papers")  # the API's routes that are about no reader
 
 
 def routes(app):
@@ -143,15 +144,13 @@ def test_the_wrong_member_can_neither_read_nor_change_anothers_data(
         for query in queries if method == "GET" else queries[:2]:
             for content in sent:
                 response = client.request(method, address, params=query, **content)
-                assert response.status_code < 500 or response.status_code == 503
+                assert response.status_code < 500
                 assert SECRET not in response.text and "31337" not in response.text, (method, path)
                 if "reader" in query and path.startswith("/api/") and path.split("/")[2] not in NOBODYS:
                     assert response.status_code in (403, 422), (method, path)
-        workspace.refresh()
+        if not workspace.ready:
+            workspace.refresh()
     assert bobs(workspace) == before
-
-
-NOBODYS = ("openapi.json", "concepts", "papers")
 
 
 def test_a_private_library_shapes_nothing_that_others_see(app, workspace):

@@ -13,6 +13,7 @@ from foreread.web import api, failures, pages
 from foreread.web.gate import Gate
 from foreread.web.rendering import STATIC, STATIC_ADDRESS
 from foreread.web.site import Site
+from foreread.web.turns import Turns
 from foreread.workspace import Workspace
 
 # Windows takes these from its registry, where they are often wrong.
@@ -50,6 +51,7 @@ def create_app(
         exception_handlers=dict.fromkeys(failures.EXPECTED, failures.failure_response),
     )
     app.state.site = site
+    app.add_middleware(Turns)
     app.add_middleware(Gate, site=site)
     for router in pages.ROUTERS:
         app.include_router(router, include_in_schema=False)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlencode
 from zlib import crc32
@@ -13,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from foreread import formats
+from foreread.answers.shares import Named
 from foreread.records import Entry
 
 STATIC = Path(__file__).parent / "static"
@@ -61,6 +63,12 @@ def link(path: str, query: Mapping[str, object] | None = None, /, **changes: obj
     return f"{path}?{urlencode(parts, doseq=True)}" if parts else path
 
 
+@lru_cache(maxsize=4096)
+def _concept_link(concept: Named) -> Markup:
+    """A page may hold hundreds."""
+    return Markup('<a href="{}">{}</a>').format(link("/tree", concept=concept.id), concept.label)
+
+
 def _static(name: str) -> str:
     return f"{STATIC_ADDRESS}/{name}"
 
@@ -101,6 +109,7 @@ _templates = Environment(
 _templates.globals |= {"link": link, "static": _static, "files": FILES}
 _templates.filters |= {
     "authors": _authors,
+    "concept_link": _concept_link,
     "counted": _counted,
     "day": _day,
     "percent": _percent,

@@ -1,10 +1,12 @@
 """Listening for requests."""
 
 import contextlib
+import gc
 import socket
 from collections.abc import Callable
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from foreread.errors import ForereadError, NotFoundError
 from foreread.records import DEFAULT_READER
@@ -40,6 +42,8 @@ def serve(
         ws="none",
         timeout_graceful_shutdown=3,
     )
+    threadpool_limits(1, "blas")  # the cores are for answering several requests at once
+    gc.freeze()  # or every full collection stops all requests to walk through the libraries
     with _listening(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
         on_start(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])
