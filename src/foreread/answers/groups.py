@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foreread.answers.forecasts import forecasts
+from foreread.answers.glance import glances
 from foreread.answers.shares import Grid, Named, closest, greatest, named, reader_shares
 from foreread.answers.view import View
 from foreread.arrays import Floats
@@ -117,8 +117,8 @@ def _gaps(corpus: Corpus, inside: Floats, outside: Floats) -> list[tuple[Named, 
 def _heading(view: View) -> list[tuple[Named, list[str]]]:
     bound: dict[Named, list[str]] = defaultdict(list)
     weights: dict[Named, float] = defaultdict(float)
-    for forecast in forecasts(view, view.settings):
-        for place, concept in enumerate(forecast.concepts, 1):
-            bound[key := Named(concept.id, concept.label)].append(forecast.reader)
-            weights[key] += concept.probability or 1 / (place + 1)
+    for reader, glance in glances(view, view.settings.top).items():
+        for place, (concept, chance) in enumerate(glance, 1):
+            bound[concept].append(reader)
+            weights[concept] += chance or 1 / (place + 1)
     return [(it, bound[it]) for it in sorted(weights, key=lambda it: -weights[it])[:_LISTED]]

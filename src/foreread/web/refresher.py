@@ -1,5 +1,6 @@
 """Keeping a served workspace up to date, without making any request wait for it."""
 
+import gc
 import logging
 import math
 import threading
@@ -45,6 +46,7 @@ class Refresher:
                 self._processes.run("refresh", self.progress)
                 self.progress.step = None
                 self._workspace.refresh()  # finds all in the cache
+                _free_the_old_snapshot()
             finally:
                 rest = min(_REST * (time.monotonic() - started), _LONGEST_REST_SECONDS)
                 self._rested_at = time.monotonic() + max(rest, _SHORTEST_REST_SECONDS)
@@ -63,3 +65,10 @@ class Refresher:
                     logger.error("Cannot refresh: %s", error, exc_info=not isinstance(error, ForereadError))
                 self.failure = str(error)
             self._closed.wait(_LOOK_EVERY_SECONDS)
+
+
+def _free_the_old_snapshot() -> None:
+    """Its arrays hang in reference cycles. What stays is frozen, so that no request pays for walking it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -86,7 +86,7 @@ def _counted(number: int, noun: str) -> str:
 
 def _day(when: date | str) -> str:
     day = datetime.fromisoformat(when).astimezone() if isinstance(when, str) else when
-    return f"{day.day} {day:%b} {day.year}"
+    return f"{day.day}\N{NO-BREAK SPACE}{day:%b} {day.year}"
 
 
 def _percent(share: float) -> str:

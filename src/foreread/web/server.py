@@ -1,7 +1,6 @@
 """Listening for requests."""
 
 import contextlib
-import gc
 import socket
 from collections.abc import Callable
 
@@ -43,7 +42,6 @@ def serve(
         timeout_graceful_shutdown=3,
     )
     threadpool_limits(1, "blas")  # the cores are for answering several requests at once
-    gc.freeze()  # or every full collection stops all requests to walk through the libraries
     with _listening(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
         on_start(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from foreread.answers import branches, groups
 from foreread.answers.branches import Outline, TreeView
 from foreread.answers.concepts import concept_named
+from foreread.answers.glance import Glance, glances
 from foreread.answers.groups import Circle, Lab
 from foreread.answers.shares import Named, greatest, named, reader_shares
 from foreread.corpus import Corpus
@@ -84,6 +85,10 @@ class OverviewWorkspace(SourceWorkspace, AccountWorkspace):
         `back` shows it as it was that many periods of their history ago.
         """
         return branches.tree_view(self._view([reader]), concept, leaves, back)
+
+    def glance(self, reader: str = DEFAULT_READER, *, top: int = 3) -> Glance:
+        """The first concepts of the reader's forecast."""
+        return glances(self._view([reader]), top).get(reader, [])
 
     def circle(self, reader: str = DEFAULT_READER) -> Circle:
         """The reader's neighbours, with what each of them reads."""

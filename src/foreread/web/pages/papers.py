@@ -57,6 +57,7 @@ def for_you(request: Request, visitor: Visiting, wishes: Annotated[Wishes, Query
         topics=sorted(topics, key=lambda topic: topic.label.casefold()),
         collections=workspace.collections(reader),
         ages=AGES,
+        glance=[] if wishes.like else workspace.glance(reader),
         longer=min(top + settings.top, LONGEST_LIST) if len(listed.papers) == top < LONGEST_LIST else None,
         today=date.today(),
     )
