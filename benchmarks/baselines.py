@@ -189,7 +189,7 @@ class ClosestReaders(Baseline):
 
 @dataclass
 class MeanEmbedding(Baseline):
-    """As zotero-arxiv-daily: the n-th newest paper weighs 1 / (1 + log10 n). Or, if better, by a half-life."""
+    """As zotero-arxiv-daily: the n-th newest paper weighs 1 / (1 + log10 n). Or else by a half-life."""
 
     half_life: float
     grid: ClassVar = {"half_life": [0, 0.5, 1, 2, 4, FOREVER]}
@@ -216,7 +216,7 @@ class OneClassifierEach(Baseline):
 
 
 def _tfidf(corpus: Corpus) -> sparse.csr_array:
-    """Stems and pairs, sublinear counts; at most 20,000 terms, each in at least 5 and at most 10% of papers."""
+    """Stems and pairs, sublinear counts, and no term that is in one paper alone or in over 10% of them."""
     terms = corpus.content.terms
     size = corpus.known.sum()
     holders = np.bincount(terms[np.flatnonzero(corpus.known)].indices, minlength=terms.shape[1])

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 from foreread.settings import Settings
+from foreread.sources.source import Source
 
 Action = Literal["save", "read", "dismiss", "boost", "mute"]
 
@@ -133,3 +134,4 @@ class Status:
     reads: int
     dated_reads: int
     settings: Settings
+    sources: list[Source]  # each with its last success and last error

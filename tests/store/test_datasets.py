@@ -54,7 +54,7 @@ def test_its_papers_are_never_merged_with_each_other(workspace, load):
     load({"a": same, "b": same}, ["alice,a,"])
     workspace.add([entry(doi="10.1000/a")], source="file")
     assert [one.id for one in papers(workspace)] == ["a", "b"]
-    assert workspace.twins("alice") == ["b"]
+    assert workspace.recommend(method="dntc").papers == []
 
 
 def test_two_data_sets_that_number_alike_are_not_confused(workspace, load, caplog):

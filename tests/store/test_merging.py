@@ -105,8 +105,8 @@ def test_ids_are_short_and_the_same_in_any_workspace(workspace, tmp_path):
     assert len(found.id) == 8 and found.id.isalnum()
 
 
-def test_versions_that_are_kept_apart_are_known_as_twins(workspace):
+def test_versions_that_are_kept_apart_are_not_recommended_to_a_holder(workspace):
     workspace.add([entry(doi=DOI)], source="file")
     others = [entry(doi="10.1000/b", year=2022, id="journal"), entry(author="Writer, B.", id="namesake")]
     workspace.add(others, source="service", candidates=True)
-    assert workspace.twins() == ["journal"]
+    assert [paper.id for paper in workspace.recommend(method="dntc").papers] == ["namesake"]

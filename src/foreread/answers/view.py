@@ -29,6 +29,7 @@ class View:
     corpus: Corpus
     readers: Histories
     steers: list[Steer]  # newest first
+    hidden: dict[str, Ints]  # papers, for each reader who has steered or holds a twin
     settings: Settings
     models: Callable[[int], Models]  # for a horizon
     fetch: Callable[[Ints], dict[int, Paper]]
@@ -42,21 +43,18 @@ class View:
 
     def groups(self) -> Iterator[tuple[Histories, Steering]]:
         """The readers in order: those who have steered one by one, the others in runs."""
-        by_reader: dict[str | None, list[Steer]] = {}
-        for steer in self.steers:
-            by_reader.setdefault(steer.reader, []).append(steer)
         start = 0
-        for steerer, names in groupby(self.readers.names, lambda name: name if name in by_reader else None):
+        for special, names in groupby(self.readers.names, lambda name: name if name in self.hidden else None):
             stop = start + len(list(names))
-            yield self.readers[start:stop], self._steering(by_reader.get(steerer, []))
+            yield self.readers[start:stop], self._steering(special)
             start = stop
 
-    def _steering(self, steers: list[Steer]) -> Steering:
+    def _steering(self, reader: str | None) -> Steering:
         corpus = self.corpus
-        allowed = corpus.known.copy()
-        allowed[corpus.catalogue.rows_of(steer.target for steer in steers if steer.action == "dismiss")] = (
-            False
-        )
+        if reader is None:
+            return Steering(corpus.known)
+        steers, allowed = [steer for steer in self.steers if steer.reader == reader], corpus.known.copy()
+        allowed[self.hidden[reader]] = False
         wishes = np.full(len(corpus.taxonomy), "", dtype="U5")
         for steer in reversed(steers):
             if steer.action in ("boost", "mute") and steer.target in corpus.taxonomy.index:

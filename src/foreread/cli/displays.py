@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
+from foreread.cli.following import source_lines
 from foreread.cli.terminal import plain, show
 from foreread.results import Community, Forecast, Profile, Recommendation, Recommendations, Status
 from foreread.taxonomy.tree import Taxonomy
@@ -94,6 +95,7 @@ def status(status: Status) -> None:
     rows.add_row("Taxonomy", plain(status.taxonomy))
     rows.add_row("Classifier", plain(status.classifier))
     rows.add_row("Settings", ", ".join(f"{name}={value}" for name, value in asdict(status.settings).items()))
+    rows.add_row("Sources", "\n".join(source_lines(status.sources)) or "none")
     show(rows)
 
 

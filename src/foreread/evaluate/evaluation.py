@@ -17,7 +17,7 @@ from foreread.evaluate.compare import MethodResult, Trial, summarise
 from foreread.evaluate.metrics import future_map_ceiling
 from foreread.evaluate.protocols import Window
 from foreread.evaluate.sweeps import SweepPoint, sweep
-from foreread.formats.spreadsheet import _cell as as_text_cell
+from foreread.formats.spreadsheet import text_cell
 from foreread.settings import Settings
 
 
@@ -88,6 +88,4 @@ def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> N
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
-        writer.writerows(
-            [as_text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-        )
+        writer.writerows([text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

@@ -4,6 +4,7 @@ from datetime import date
 
 import numpy as np
 
+from foreread.arrays import Floats
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, YEAR
 from foreread.results import Trend
@@ -35,8 +36,8 @@ def trends(corpus: Corpus, readers: Histories, months: int) -> list[list[Trend]]
         named = corpus.taxonomy.ids[concept], corpus.taxonomy.labels[concept]
         return Trend(*named, "rising" if change[reader, concept] > 0 else "fading", *shares)
 
-    def strongest(changes: np.ndarray) -> list[int]:
-        return sorted(np.flatnonzero(changes >= _NOTABLE), key=lambda concept: -changes[concept])[
+    def strongest(changes: Floats) -> list[int]:
+        return sorted(np.flatnonzero(changes >= _NOTABLE).tolist(), key=lambda concept: -changes[concept])[
             :_MOST_EACH_WAY
         ]
 

@@ -76,7 +76,7 @@ def write(entries: Iterable[Entry]) -> str:
     file = io.StringIO()
     writer = csv.DictWriter(file, header, extrasaction="ignore", quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in _row(entry).items()} for entry in entries)
+    writer.writerows({column: text_cell(value) for column, value in _row(entry).items()} for entry in entries)
     return file.getvalue()
 
 
@@ -109,7 +109,7 @@ def _value(cell: str) -> str:
     return "" if len(cell) < 30 and cell.lower() in _PLACEHOLDERS else cell
 
 
-def _cell(value: object) -> str:
+def text_cell(value: object) -> str:
     text = "" if value is None else tidy(str(value))
     return f"'{text}" if _FORMULA.match(text) or text.lstrip("'").lower() in _PLACEHOLDERS else text
 

@@ -66,7 +66,7 @@ def _minimised(
         weights = (start + change / scales).astype(flat.dtype)
         value, slopes = loss((weights @ flat).reshape(signals.shape[1:]))
         gradient = flat @ slopes.ravel().astype(flat.dtype) / scales
-        return value + stiffness / 2 * change @ change, gradient + stiffness * change
+        return value + stiffness / 2 * float(change @ change), gradient + stiffness * change
 
     found = minimize(objective, np.zeros(len(start)), jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
     return dict(zip(defaults, (start + found.x / scales).tolist(), strict=True))

@@ -49,7 +49,8 @@ def learn(corpus: Corpus, horizon: int) -> Models:
                 )
             )
     concepts = _fitted(
-        [some and some.examples for some in concepts_by_window.values()], concept_signals.DEFAULT_WEIGHTS
+        [some.examples if some else None for some in concepts_by_window.values()],
+        concept_signals.DEFAULT_WEIGHTS,
     )
     models = Models(
         _fitted(read, read_papers.DEFAULT_WEIGHTS), _fitted(new, new_papers.DEFAULT_WEIGHTS), concepts

@@ -133,5 +133,6 @@ def _concept_table(corpus: Corpus) -> Ints:
 
 def warm_up(corpus: Corpus, settings: Settings, models: Models) -> None:
     """Derive now whatever a first request would have to wait for."""
-    nobody = Histories.from_posts([""], *np.zeros((3, 0), np.int64), len(corpus.catalogue))
+    none = np.zeros(0, np.int64)
+    nobody = Histories.from_posts([""], none, none, none, len(corpus.catalogue))
     Foreread(corpus, settings.but(explore=1), models).rank(Request(nobody, corpus.known, 1, explain=True))

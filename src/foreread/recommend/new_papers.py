@@ -34,12 +34,13 @@ def shortlist(tastes: Tastes, head_start: Floats, top: int) -> Candidates:
     """`head_start` is readers × papers, minus infinity where barred. It sways only who gets on the list."""
     corpus, weight = tastes.corpus, DEFAULT_WEIGHTS
     linked = {
-        "authors": author_signal(tastes),
-        "rare terms": corpus.derived(RareTerms).matches(tastes.weights),
+        "authors": author_signal(tastes).toarray(),
+        "rare terms": corpus.derived(RareTerms).matches(tastes.weights).toarray(),
     }
     rough = (weight["text"] + weight["nearest paper"]) * tastes.direction @ tastes.texts.vectors.T
     rough += head_start
-    rough += sum(np.float32(weight[name]) * signal for name, signal in linked.items()).toarray()
+    for name, signal in linked.items():
+        rough += np.float32(weight[name]) * signal
     papers = promising(rough, max(_LENGTH, 2 * top))
 
     candidates = Candidates.by_text(tastes, papers)

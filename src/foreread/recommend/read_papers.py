@@ -73,7 +73,7 @@ def _own_audience(tastes: Tastes) -> Floats:
     """What sets apart the people who read the reader's papers."""
     readership = tastes.readership
     own = tastes.weights @ readership.audiences
-    return unit_rows(own - readership.usual_audience) * own.any(axis=1, keepdims=True)
+    return unit_rows((own - readership.usual_audience) * own.any(axis=1, keepdims=True))
 
 
 def _passed_over(tastes: Tastes, papers: Ints) -> Floats:
@@ -101,7 +101,7 @@ def _standing(corpus: Corpus) -> dict[str, Floats]:
 
 
 def _rough_standing(corpus: Corpus) -> Floats:
-    return np.sum([DEFAULT_WEIGHTS[name] * it for name, it in corpus.derived(_standing).items()], axis=0)
+    return np.asarray(sum(DEFAULT_WEIGHTS[name] * it for name, it in corpus.derived(_standing).items()))
 
 
 def _share_of_reads(corpus: Corpus) -> Floats:

@@ -8,7 +8,7 @@ _DUPLICATE = 0.92  # the cosine from which two papers count as one
 _ALIKE = 0.3  # the cosine from which a paper starts to crowd another
 _CROWDING = 1.0
 _STILL_NEW = 0.4  # what a concept is worth once the list has a paper on it
-_FAMILIAR = 0.05  # the novelty of a paper without a new concept
+_FAMILIAR = 0.15  # the novelty of a paper without a new concept
 _RELEVANCE_GIVEN_UP = 0.7  # at explore 1
 
 

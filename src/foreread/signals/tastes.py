@@ -79,7 +79,7 @@ class Tastes:
         It keeps separate interests apart, where a mean would blur them.
         """
         nearest, greatest = np.full(vectors.shape[:2], NOTHING), np.zeros(vectors.shape[:2], np.float32)
-        for reader in np.flatnonzero(self.readers.counts):
+        for reader in np.flatnonzero(self.readers.counts).tolist():
             own = self.readers.of(reader)
             cosines = vectors[reader] @ self.texts.vectors[own].T
             places = cosines.argmax(axis=1)

@@ -11,12 +11,11 @@ from foreread.errors import NotFoundError
 from foreread.records import Entry, Paper
 from foreread.store import merging
 from foreread.store.database import Database
-from foreread.store.identity import Identity, fold, versions_of_one_work, words
+from foreread.store.identity import fold, versions_of_one_work, words
 from foreread.store.rows import (
     METADATA,
     Record,
     from_json,
-    search_keys,
     select_records,
     short_hash,
     to_json,
@@ -132,23 +131,36 @@ def tally(labels: Iterable[Iterable[str]]) -> dict[str, int]:
     return dict(sorted(Counter(chain.from_iterable(labels)).items(), key=lambda item: fold(item[0])))
 
 
-def twins(database: Database, reader: int) -> list[str]:
-    """The ids of public papers that are kept apart from one that the reader holds, yet are the same work."""
-    held = holdings(database, reader)
-    found: dict[int, None] = {}
-    for paper in load(database, held, reader).values():
-        identity = Identity.of(paper)
-        for record in select_records(
-            database,
-            f"""(title_key = ?1 OR doi_key = ?2 OR arxiv_key = ?3) AND public
-            AND NOT EXISTS (SELECT 1 FROM posts WHERE reader = ?4 AND paper = records.paper)
-            LIMIT {merging.COMPARED_RECORDS}""",
-            *(*search_keys(identity), reader),
-        ):
-            if versions_of_one_work(identity, record.identity):
-                found[record.paper_key] = None
-    sql = "SELECT id FROM papers WHERE public AND key IN (SELECT value FROM json_each(?))"
-    return [paper_id for (paper_id,) in database.execute(sql, to_json(found))]
+def twins(database: Database, readers: Sequence[str]) -> dict[str, set[int]]:
+    """For each reader, the public papers that stay apart from an entry of theirs, yet are the same work."""
+    found: dict[str, set[int]] = defaultdict(set)
+    for column in ("title_key", "doi_key", "arxiv_key"):
+        pairs = database.execute(
+            f"""SELECT name, own.key, other.key FROM readers
+            JOIN records AS own ON own.reader = readers.key
+            JOIN records AS other ON other.key IN (SELECT key FROM records
+                WHERE {column} = own.{column} AND public LIMIT {merging.COMPARED_RECORDS})
+            WHERE name IN (SELECT value FROM json_each(?)) AND other.paper != own.paper""",
+            to_json(readers),
+        ).fetchall()
+        involved = to_json({key for _, *keys in pairs for key in keys})
+        records = {
+            it.key: it for it in select_records(database, "key IN (SELECT value FROM json_each(?))", involved)
+        }
+        for name, own, other in pairs:
+            if {own, other} <= records.keys() and versions_of_one_work(
+                records[own].identity, records[other].identity
+            ):
+                found[name].add(records[other].paper_key)
+    return found
+
+
+def current_ids(database: Database, ids: Iterable[str]) -> list[str]:
+    """Those ids, and the present ones of papers that had them before they were merged."""
+    ids = list(ids)
+    sql = """SELECT papers.id FROM former_ids JOIN papers ON key = paper
+             WHERE former_ids.id IN (SELECT value FROM json_each(?))"""
+    return ids + [paper_id for (paper_id,) in database.execute(sql, to_json(ids))]
 
 
 def _has(labels: Iterable[str], wanted: str | None) -> bool:

@@ -1,11 +1,16 @@
-"""The steering table."""
+"""Readers' feedback, and the papers that it hides from them."""
 
 import json
 from collections.abc import Sequence
 from datetime import date
 
+import numpy as np
+
+from foreread.arrays import NOTHING, Ints
 from foreread.results import Action, Steer
+from foreread.store.catalogue import StoredCatalogue
 from foreread.store.database import Database
+from foreread.store.libraries import current_ids, twins
 
 
 def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
@@ -20,6 +25,18 @@ def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
         Steer(key, name, action, target, label, date.fromisoformat(day))
         for key, name, action, target, label, day in rows
     ]
+
+
+def hidden_papers(
+    database: Database, papers: StoredCatalogue, readers: Sequence[str], steers: Sequence[Steer]
+) -> dict[str, Ints]:
+    """The rows that a reader must not be shown: dismissed, or held under another record."""
+    hidden = {name: papers.rows_of(np.array(list(keys))) for name, keys in twins(database, readers).items()}
+    for name in {steer.reader for steer in steers}:
+        dismissed = (steer.target for steer in steers if (steer.reader, steer.action) == (name, "dismiss"))
+        rows = papers.catalogue.rows_of(current_ids(database, dismissed))
+        hidden[name] = np.append(hidden.get(name, rows), rows)
+    return {name: rows[rows != NOTHING] for name, rows in hidden.items()}
 
 
 def add_steer(

@@ -10,6 +10,7 @@ from typing import Any
 from foreread.answers import forecasts, lists, trees
 from foreread.records import DEFAULT_READER
 from foreread.results import Community, Forecast, Profile, Recommendations
+from foreread.store.libraries import current_ids
 from foreread.workspace.steering import SteeringWorkspace
 
 Readers = Sequence[str] | None
@@ -81,7 +82,11 @@ class AnswerWorkspace(SteeringWorkspace):
         if starts_elsewhere:
             seeds = {name: self._seeds(name, like, collection, tag) for name in view.readers.names}
         return lists.recommendations(
-            view, settings, method, lists.Filter(since, until, concepts, exclude), seeds
+            view,
+            settings,
+            method,
+            lists.Filter(since, until, concepts, current_ids(self.database, exclude)),
+            seeds,
         )
 
     def _seeds(self, reader: str, like: Sequence[str], collection: str | None, tag: str | None) -> list[str]:

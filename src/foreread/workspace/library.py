@@ -142,11 +142,6 @@ class LibraryWorkspace(WorkspaceBase):
             papers = libraries.load(self.database, keys, viewer)
         return [papers[key] for key in keys]
 
-    def twins(self, reader: str = DEFAULT_READER) -> list[str]:
-        """Ids of papers that the reader holds under another record, such as a second data set's."""
-        with self.database.transaction(write=False):
-            return libraries.twins(self.database, self._reader_key(reader))
-
     def export(self, reader: str | None = None, format: str = "jsonl") -> str:
         """A reader's library, or else every public paper, as the text of a file."""
         if reader is not None:

@@ -13,7 +13,8 @@ from foreread.results import Status
 from foreread.store.catalogue import current_catalogue, papers_revision
 from foreread.store.histories import histories_of, shared_histories
 from foreread.store.snapshot import Snapshot
-from foreread.store.steering import steers_of
+from foreread.store.sources import all_sources
+from foreread.store.steering import hidden_papers, steers_of
 from foreread.workspace.concepts import ConceptWorkspace
 from foreread.workspace.library import LibraryWorkspace
 
@@ -49,13 +50,14 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
         return self._view([], as_of).corpus
 
     def status(self) -> Status:
-        counts = self.database.execute(
+        papers, readers, private_readers, reads, dated_reads = self.database.execute(
             """SELECT (SELECT count(*) FROM papers), (SELECT count(*) FROM readers),
                       (SELECT count(*) FROM readers WHERE NOT shared), count(*), count(added)
                FROM (SELECT min(added) AS added FROM reads GROUP BY reader, paper)"""
         ).fetchone()
-        chosen = self.taxonomy.name, self.classifier_name
-        return Status(str(self.folder), self.database.version, *chosen, *counts, settings=self.settings)  # type: ignore[misc]
+        kind = str(self.folder), self.database.version, self.taxonomy.name, self.classifier_name
+        counts = papers, readers, private_readers, reads, dated_reads
+        return Status(*kind, *counts, self.settings, all_sources(self.database))
 
     def _view(self, readers: Sequence[str] | None, as_of: date | None = None) -> View:
         """Those readers, or all of them, with everything that an answer for them needs."""
@@ -65,10 +67,12 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             with self._rebuilding:
                 snapshot = self._latest = self._current(names if as_of is None else [])
         corpus = snapshot.as_of(as_of)
+        steers = [steer for steer in steers_of(self.database, names) if as_of is None or steer.day < as_of]
         return View(
             corpus,
             corpus.past(histories_of(self.database, names, snapshot.papers)),
-            [steer for steer in steers_of(self.database, names) if as_of is None or steer.day < as_of],
+            steers,
+            hidden_papers(self.database, snapshot.papers, names, steers),
             self.settings,
             models=lambda horizon: snapshot.models(corpus, horizon),
             fetch=lambda rows: snapshot.papers.fetch(self.database, rows),

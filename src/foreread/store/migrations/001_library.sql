@@ -4,7 +4,8 @@
 -- Counters that only grow, so that caches can tell when they are stale.
 -- 'papers' moves when a paper is added, removed or changed; 'reads' when a reader or their reads are.
 CREATE TABLE revisions (name TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID;
-INSERT INTO revisions VALUES ('papers', 0), ('reads', 0);
+-- They start at random, so that a cache left by another database never looks current.
+INSERT INTO revisions VALUES ('papers', abs(random() >> 20)), ('reads', abs(random() >> 20));
 
 CREATE TABLE imports (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
