@@ -98,6 +98,11 @@ class Histories:
         return np.diff(self.ends)
 
     @cached_property
+    def day_counts(self) -> Ints:
+        """On how many different days each reader read."""
+        return np.bincount(np.unique(self.readers * NEVER + self.days) // NEVER, minlength=len(self))
+
+    @cached_property
     def readers(self) -> Ints:
         """The reader of each read."""
         return rows_of(self.ends)

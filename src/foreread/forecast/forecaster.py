@@ -12,9 +12,8 @@ from foreread.signals.shortlist import Shortlist, log_shares
 from foreread.signals.tastes import Tastes
 
 # Good enough to weigh one concept against another in a list; never shown as a probability.
-DEFAULT_CALIBRATION: Weights = {"constant": 2.0, "share": 1.0} | dict.fromkeys(
-    ["level", "reads", "activity", "idleness", "focus", "breadth"], 0.0
-)
+DEFAULT_CALIBRATION: Weights = {"constant": 2.0, "share": 1.0, "level": 0.0}
+_MOST_IN_A_SITTING = 50  # papers, such as the references of one article
 
 
 class Forecaster:
@@ -26,7 +25,7 @@ class Forecaster:
         shortlist = signals.shortlist(
             tastes, tastes.entered if muted is None else tastes.entered | muted, top
         )
-        odds = odds_signals(shortlist, self.models.concepts or signals.DEFAULT_WEIGHTS, signals.pace(tastes))
+        odds = odds_signals(shortlist, self.models.concepts or signals.DEFAULT_WEIGHTS)
         chances = np.zeros((len(tastes.readers), len(self.corpus.taxonomy) + 1), np.float32)
         np.put_along_axis(
             chances,
@@ -43,24 +42,24 @@ class Forecaster:
         concepts, stated = best_columns(np.where(chances > 0, chances, -np.inf), top)
         if self.models.calibration is None:
             return concepts, None
-        return concepts, np.where(has_pace(tastes.readers)[:, None], stated, np.nan)
+        return concepts, np.where(has_history(tastes.readers)[:, None], stated, np.nan)
 
 
-def has_pace(readers: Histories) -> Mask:
-    """Whether their dates tell how fast they read. A library that was added all on one day does not."""
+def has_history(readers: Histories) -> Mask:
+    """Whether readers are like those of a backtest. A whole library that was added on one day is not."""
     dated = readers.where(readers.days != UNDATED)
-    earlier = dated.days < dated.latest(dated.days)[dated.readers]
-    return np.asarray(
-        (dated.counts >= LEAST_PAST_READS) & (np.bincount(dated.readers, earlier, len(dated)) > 0)
+    return (dated.counts >= LEAST_PAST_READS) & (
+        (dated.day_counts > 1) | (dated.counts <= _MOST_IN_A_SITTING)
     )
 
 
-def odds_signals(shortlist: Shortlist, weights: Weights, pace: dict[str, Floats]) -> Shortlist:
-    """What turns a concept's score into a probability."""
+def odds_signals(shortlist: Shortlist, weights: Weights) -> Shortlist:
+    """What turns a score into a probability: its share of the reader's scores, and how high those run."""
     shares, level = log_shares(shortlist.scores(weights))
-    per_reader = {"constant": np.ones(len(level)), "level": level[:, 0], **pace}
-    spread = {name: np.broadcast_to(signal[:, None], shares.shape) for name, signal in per_reader.items()}
-    return Shortlist(shortlist.items, {"share": np.nan_to_num(shares, neginf=0), **spread})
+    ones = np.ones_like(shares)
+    return Shortlist(
+        shortlist.items, {"constant": ones, "share": np.nan_to_num(shares, neginf=0), "level": level * ones}
+    )
 
 
 def probabilities(odds: Shortlist, calibration: Weights) -> Floats:

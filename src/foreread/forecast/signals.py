@@ -87,18 +87,3 @@ def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
         rough += np.float32(weight[name]) * signal
     concepts = promising(rough, max(_LENGTH, top))
     return Shortlist(concepts, {name: at(signal, concepts) for name, signal in signals.items()})
-
-
-def pace(tastes: Tastes) -> dict[str, Floats]:
-    """For each reader, what bears on how many concepts they will enter rather than on which."""
-    readers, now = tastes.readers, tastes.corpus.last_day
-    days = readers.likely_days(tastes.corpus.catalogue.published)
-    return {
-        "reads": np.log1p(readers.counts),
-        "activity": np.log1p(
-            np.bincount(readers.readers, 0.5 ** (years_between(days, now) / 1.5), len(readers))
-        ),
-        "idleness": np.log1p(years_between(readers.latest(days), now)),
-        "focus": np.linalg.norm(tastes.mean, axis=1),
-        "breadth": np.log((tastes.entered.sum(axis=1) + 1) / (readers.counts + 1)),
-    }

@@ -16,14 +16,14 @@ from foreread.signals.shortlist import Shortlist, at
 
 _LEAST_READERS = 30
 _TOLERATED_ERROR = 0.1
-_EARLIER_EMPHASIS = 0.2
+_EARLIER_EMPHASIS = 0.5
 
 
 def calibrate(
     weights: Weights, earlier: ConceptExamples | None, later: ConceptExamples | None, cutoff: date
 ) -> tuple[Weights | None, ForecastCheck | None]:
     """Learn from the earlier window alone and test on the later. If that holds up, learn from both."""
-    if not earlier or not later or min(earlier.has_pace.sum(), later.has_pace.sum()) < _LEAST_READERS:
+    if not earlier or not later or min(earlier.has_history.sum(), later.has_history.sum()) < _LEAST_READERS:
         return None, None
     weights_then = fit_ranking([earlier.examples], DEFAULT_WEIGHTS)
     calibration_then = fit_odds([_top(earlier, weights_then)], DEFAULT_CALIBRATION)
@@ -43,9 +43,9 @@ def calibrate(
 
 def _top(window: ConceptExamples, weights: Weights, emphasis: float = 1) -> Examples:
     """The ten forecasts of each reader who would be given probabilities."""
-    odds = odds_signals(window.examples.shortlist, weights, window.pace)
+    odds = odds_signals(window.examples.shortlist, weights)
     places, _ = best_columns(window.examples.shortlist.scores(weights), TOP)
-    made, kept = places != NOTHING, window.has_pace
+    made, kept = places != NOTHING, window.has_history
     items = np.where(made, at(odds.items, places), NOTHING)
     signals = {name: at(signal, places)[kept] for name, signal in odds.signals.items()}
     return Examples(

@@ -10,7 +10,7 @@ from foreread.batches import batch_size, in_batches
 from foreread.corpus.split import Split
 from foreread.evaluate.metrics import TOP
 from foreread.forecast import signals as concept_signals
-from foreread.forecast.forecaster import has_pace
+from foreread.forecast.forecaster import has_history
 from foreread.recommend.candidates import barring
 from foreread.recommend.popular import RecentlyPopular
 from foreread.settings import Settings
@@ -28,8 +28,7 @@ class Examples:
 @dataclass(frozen=True)
 class ConceptExamples:
     examples: Examples
-    pace: dict[str, Floats]
-    has_pace: Mask
+    has_history: Mask
     popular_precision: float  # of the ten most popular concepts that a reader had not entered
 
 
@@ -54,12 +53,12 @@ def concept_examples(split: Split) -> ConceptExamples | None:
     listed = concept_signals.shortlist(tastes, tastes.entered, 0)
     popular, _ = RecentlyPopular(split.corpus, Settings()).forecast(split.past, TOP)
     popular_precision = float(
-        (at(entered_later, popular) * (popular != NOTHING))[has_pace(split.past)].sum()
+        (at(entered_later, popular) * (popular != NOTHING))[has_history(split.past)].sum()
         / TOP
-        / max(has_pace(split.past).sum(), 1)
+        / max(has_history(split.past).sum(), 1)
     )
     examples = _joined([Examples(listed, at(entered_later, listed.items))])
-    return ConceptExamples(examples, concept_signals.pace(tastes), has_pace(split.past), popular_precision)
+    return ConceptExamples(examples, has_history(split.past), popular_precision)
 
 
 def _joined(parts: Sequence[Examples]) -> Examples:

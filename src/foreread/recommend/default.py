@@ -23,7 +23,7 @@ from foreread.signals.shortlist import at, log_shares
 from foreread.signals.tastes import Tastes
 
 _FRESH_YEARS = 2
-_FRESH_PULL = 1.0  # how many read papers one fresh unread paper counts for
+_FRESH_PULL = 2.0  # how many read papers one fresh unread paper counts for
 ON_TOPIC = 4.0  # what a concept's weight in a paper adds to its score when that concept is asked for
 
 
