@@ -1,9 +1,9 @@
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pytest
 
+from foreread.corpus import Histories
 from foreread.corpus.split import backtest_split
 from foreread.evaluate import metrics
 from foreread.forecast.forecaster import Forecaster
@@ -42,8 +42,9 @@ def test_it_never_names_a_concept_that_the_reader_has_entered(split):
 
 @pytest.mark.parametrize("day", [0, date(2020, 6, 1).toordinal()])
 def test_a_library_without_dates_or_added_on_one_day_gets_a_forecast_but_no_probabilities(split, day):
-    reader = split.past[:1]
-    concepts, stated = forecast(split, replace(reader, days=reader.days * 0 + day), top=3)
+    papers = np.flatnonzero(split.candidates)[:60]
+    reader = Histories.from_posts(["stranger"], 0 * papers, papers, 0 * papers + day, len(split.candidates))
+    concepts, stated = forecast(split, reader, top=3)
     assert (concepts >= 0).all() and np.isnan(stated).all()
 
 

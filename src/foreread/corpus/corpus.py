@@ -77,6 +77,16 @@ class Corpus:
         return self.popularity > 0
 
     @cached_property
+    def unread(self) -> Mask:
+        """Public papers that nobody has read, with any that are published after the cut-off."""
+        return self.catalogue.public & ~self.read
+
+    @cached_property
+    def reads(self) -> sparse.csr_array:
+        """Shared readers × papers."""
+        return self.histories.matrix()
+
+    @cached_property
     def known(self) -> Mask:
         """The papers that may be recommended."""
         return np.asarray(self.read | (self.catalogue.public & (self.catalogue.published < self.cutoff)))

@@ -1,18 +1,18 @@
 """Why a concept is forecast for a reader, and which papers lead there."""
 
 import numpy as np
-from scipy import sparse
 
 from foreread.arrays import NOTHING, Floats, Ints, Mask
 from foreread.corpus import Corpus
 from foreread.corpus.days import NEVER, YEAR
 from foreread.forecast.signals import Concepts
-from foreread.recommend.candidates import barring
+from foreread.recommend.candidates import Pool
 from foreread.recommend.default import ON_TOPIC
-from foreread.recommend.read_papers import rough_scores
+from foreread.recommend.read_papers import add_readership
 from foreread.signals.tastes import Tastes
 
 _FIRST_PAPERS = 3
+_TEXT_WEIGHT = 1.5
 _MAIN_INTERESTS = 8
 _NOTABLE_SHARE = 0.02  # of recent reads
 _NOTABLE_GROWTH = 1.3
@@ -31,7 +31,7 @@ def reasons(tastes: Tastes, concepts: Ints) -> list[list[list[str]]]:
         neighbours = tastes.neighbours[reader][tastes.neighbours[reader] != NOTHING]
         entry_days = _entry_days(corpus, neighbours)
         closeness = known.vectors[forecast] @ known.vectors[own].T
-        together = corpus.derived(_papers_on_both)[np.ix_(forecast, own)]
+        together = known.on_both[forecast].toarray()[:, own]
         listed = []
         for place, concept in enumerate(forecast.tolist()):
             told = [_community_reason(entry_days, concept, own[:_MAIN_INTERESTS], labels)]
@@ -54,17 +54,20 @@ def reasons(tastes: Tastes, concepts: Ints) -> list[list[list[str]]]:
 
 def first_papers(tastes: Tastes, concepts: Ints, allowed: Mask) -> Ints:
     """Readers × concepts × 3: the papers on each concept that suit the reader best."""
-    by_concept = tastes.corpus.derived(_papers_by_concept)
-    scores = barring(tastes.readers, allowed, rough_scores(tastes))
     first = np.full((*concepts.shape, _FIRST_PAPERS), NOTHING)
+    asked = np.bincount(concepts[concepts != NOTHING], minlength=len(tastes.corpus.taxonomy)) > 0
+    pool = Pool(tastes, allowed & tastes.corpus.papers_on(asked))
+    pool.add_products(_TEXT_WEIGHT * tastes.direction, tastes.texts.vectors)
+    add_readership(pool)
+    by_concept = tastes.corpus.content.concepts[pool.papers].T.tocsr()
     for reader, place in np.argwhere(concepts != NOTHING).tolist():
         entries = slice(*by_concept.indptr[concepts[reader, place] :][:2])
-        papers = by_concept.indices[entries]
-        fit = scores[reader, papers] + ON_TOPIC * by_concept.data[entries]
+        carriers = by_concept.indices[entries]
+        fit = pool.rough[reader, carriers] + ON_TOPIC * by_concept.data[entries]
         best = np.argsort(-fit, kind="stable")[:_FIRST_PAPERS]
-        best = papers[best[np.isfinite(fit[best])]]
-        first[reader, place, : len(best)] = best
-        scores[reader, best] -= 1  # so that the next concept brings other papers, if it has any as good
+        best = carriers[best[np.isfinite(fit[best])]]
+        first[reader, place, : len(best)] = pool.papers[best]
+        pool.rough[reader, best] -= 1  # so that the next concept brings other papers, if it has any as good
     return first
 
 
@@ -99,12 +102,3 @@ def _lately(corpus: Corpus) -> Floats:
     )
     totals = reads.sum(axis=1, keepdims=True)
     return np.asarray(reads @ corpus.carries / totals.clip(min=1) * (totals >= 200))
-
-
-def _papers_by_concept(corpus: Corpus) -> sparse.csr_array:
-    return corpus.content.concepts.T.tocsr()
-
-
-def _papers_on_both(corpus: Corpus) -> Floats:
-    carried = corpus.carries[np.flatnonzero(corpus.known)]
-    return np.asarray((carried.T @ carried).toarray())

@@ -61,8 +61,8 @@ class Concepts:
         }
         by_venue = corpus.content.venues.T @ (carries * readership.recent.sum(axis=0)[:, None])
         self.by_venue = sparse.csr_array(by_venue * (1 / (by_venue.sum(axis=1) + 5))[:, None])
-        together = carried.T @ carried
-        self.together = sparse.csr_array(together * (1 / (together.sum(axis=1) + 2))[:, None])
+        self.on_both = (carried.T @ carried).tocsr()
+        self.together = sparse.csr_array(self.on_both * (1 / (self.on_both.sum(axis=1) + 2))[:, None])
 
 
 def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:

@@ -11,7 +11,7 @@ from foreread.corpus.split import Split
 from foreread.evaluate.metrics import TOP
 from foreread.forecast import signals as concept_signals
 from foreread.forecast.forecaster import has_history
-from foreread.recommend.candidates import barring
+from foreread.recommend.candidates import Pool
 from foreread.recommend.popular import RecentlyPopular
 from foreread.settings import Settings
 from foreread.signals.shortlist import Shortlist, at
@@ -32,14 +32,13 @@ class ConceptExamples:
     popular_precision: float  # of the ten most popular concepts that a reader had not entered
 
 
-def paper_examples(split: Split, shortlist: Callable[[Tastes, Floats, int], Shortlist]) -> Examples | None:
+def paper_examples(split: Split, shortlist: Callable[[Pool, int], Shortlist]) -> Examples | None:
     def examples(part: slice) -> Examples:
         some = split[part]
-        head_start = barring(some.past, some.candidates, np.zeros(1))
-        listed = shortlist(Tastes(some.corpus, some.past), head_start, 0)
+        listed = shortlist(Pool(Tastes(some.corpus, some.past), some.candidates), 0)
         return Examples(Shortlist(listed.items, listed.signals), at(some.future.matrix(), listed.items))
 
-    if not len(split):
+    if not len(split) or not split.candidates.any():
         return None
     return _joined(
         list(in_batches(examples, len(split), batch_size(len(split.candidates)), "Replaying reads"))

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Self
 
+from foreread.corpus import Corpus
 from foreread.results import ForecastCheck
 
 Weights = dict[str, float]
@@ -30,3 +31,8 @@ class Models:
         if check := parts["check"]:
             parts["check"] = ForecastCheck(**check | {"cutoff": date.fromisoformat(check["cutoff"])})
         return cls(**parts)
+
+
+def has_new_papers(corpus: Corpus) -> bool:
+    """Whether enough papers are unread to be worth learning weights for."""
+    return bool(corpus.unread.sum() >= 100)

@@ -12,7 +12,7 @@ from foreread.forecast import signals as concept_signals
 from foreread.learn.calibration import calibrate
 from foreread.learn.examples import ConceptExamples, Examples, concept_examples, paper_examples
 from foreread.learn.fitting import fit_ranking
-from foreread.learn.models import Models, Weights
+from foreread.learn.models import Models, Weights, has_new_papers
 from foreread.progress import track
 from foreread.recommend import new_papers, read_papers
 
@@ -36,12 +36,11 @@ def learn(corpus: Corpus, horizon: int) -> Models:
 
     concepts_by_window: dict[tuple[int, int], ConceptExamples | None] = {}
     read, new = [], []
-    has_unread = bool((corpus.catalogue.public & ~corpus.read).any())
     for back in track(range(1, _WINDOWS + 1), "Learning from the past"):
         split = window(backtest_split, back * step, step)
         read.append(paper_examples(split, read_papers.shortlist))
         concepts_by_window[back * step, step] = concept_examples(split)
-        if has_unread:
+        if has_new_papers(corpus):
             # New papers take a while to be taken up, so they get two steps where there are two.
             new.append(
                 paper_examples(

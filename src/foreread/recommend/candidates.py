@@ -1,15 +1,36 @@
 """What the shortlists of read papers and of new papers have in common."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Floats, Ints, Mask, unit_sparse_rows, with_data
-from foreread.corpus import Histories
-from foreread.signals.shortlist import Shortlist, at, dots
+from foreread.arrays import NOTHING, Floats, Ints, Mask, unit_sparse_rows, with_data
+from foreread.learn.models import Weights
+from foreread.signals.shortlist import Shortlist, at, dots, promising
 from foreread.signals.tastes import Tastes
+
+
+class Pool:
+    """The papers from which a batch of readers' shortlists are drawn, with a rough score for each pair."""
+
+    def __init__(self, tastes: Tastes, allowed: Mask) -> None:
+        self.tastes, self.papers = tastes, np.flatnonzero(allowed)
+        self.rough = np.zeros((len(tastes.readers), len(self.papers)), np.float32)
+        held = allowed[tastes.readers.papers]
+        self.rough[
+            tastes.readers.readers[held], np.searchsorted(self.papers, tastes.readers.papers[held])
+        ] = -np.inf
+
+    def add_products(self, queries: Floats, vectors: Floats) -> None:
+        """Add each reader's query times each paper's vector."""
+        # Gathering a row costs about as much as multiplying it with a dozen queries.
+        if len(self.papers) * (len(queries) + 12) < len(vectors) * len(queries):
+            self.rough += queries @ vectors[self.papers].T
+        else:
+            self.rough += (queries @ vectors.T).take(self.papers, axis=1)
 
 
 @dataclass(frozen=True)
@@ -19,10 +40,20 @@ class Candidates(Shortlist):
     nearest: Ints  # of the reader's own papers
 
     @classmethod
-    def by_text(cls, tastes: Tastes, papers: Ints) -> Self:
+    def drawn(cls, pool: Pool, links: Mapping[str, sparse.csr_array], weights: Weights, length: int) -> Self:
+        """The best by rough score, text and `links`: signals of readers × papers that are mostly zero."""
+        tastes = pool.tastes
+        pool.add_products(
+            (weights["text"] + weights["nearest paper"]) * tastes.direction, tastes.texts.vectors
+        )
+        linked = {name: link[:, pool.papers].toarray() for name, link in links.items()}
+        for name, signal in linked.items():
+            pool.rough += np.float32(weights[name]) * signal
+        places = promising(pool.rough, length)
+        papers = np.where(places == NOTHING, NOTHING, pool.papers[places])
         vectors = tastes.texts.vectors[papers]
         nearest, cosines = tastes.nearest_own(vectors)
-        signals = {
+        signals = {name: at(signal, places) for name, signal in linked.items()} | {
             "text": dots(vectors, tastes.direction),
             "nearest paper": cosines,
             "venue": _venue_signal(tastes, papers),
@@ -32,14 +63,6 @@ class Candidates(Shortlist):
     @property
     def cosines(self) -> Floats:
         return self.signals["nearest paper"]
-
-
-def barring(readers: Histories, allowed: Mask, scores: Floats) -> Floats:
-    """Readers × papers: the scores, but minus infinity for papers that are their own or not allowed."""
-    barred = np.empty((len(readers), len(allowed)), np.float32)
-    np.add(scores, np.where(allowed, np.float32(0), -np.inf), out=barred)
-    barred[readers.readers, readers.papers] = -np.inf
-    return barred
 
 
 def author_signal(tastes: Tastes) -> sparse.csr_array:

@@ -11,7 +11,7 @@ from foreread.trees.dntc import paper_trees, reader_trees
 
 
 def _kernel_rows(corpus: Corpus) -> tuple[kernels.Rows, kernels.Rows]:
-    return kernels.rows(corpus.histories.matrix()), kernels.rows(corpus.derived(paper_trees))
+    return kernels.rows(corpus.reads), kernels.rows(corpus.derived(paper_trees))
 
 
 class Neighbours:
@@ -63,5 +63,5 @@ class CommunityCentric(Neighbours):
     def forecast(self, readers: Histories, top: int) -> tuple[Ints, None]:
         """The concepts that the h closest readers have read most."""
         corpus, (neighbours, _) = self.corpus, self.communities.neighbours(readers, self.settings.h)
-        reads = sparse_rows(neighbours, len(corpus.histories)) @ corpus.histories.matrix() @ corpus.carries
+        reads = sparse_rows(neighbours, len(corpus.histories)) @ corpus.reads @ corpus.carries
         return unentered_concepts(corpus, readers, reads.toarray(), top), None

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 import numpy as np
 
-from foreread.arrays import NOTHING, Floats, Ints, Mask, rows_of
+from foreread.arrays import NOTHING, Floats, Ints, Mask
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED
 from foreread.forecast.forecaster import Forecaster
 from foreread.learn.models import Models, Weights
 from foreread.recommend import new_papers, read_papers, selection
 from foreread.recommend.boosting import woven
-from foreread.recommend.candidates import Candidates, barring
+from foreread.recommend.candidates import Candidates, Pool
 from foreread.recommend.method import Ranking, Request
 from foreread.recommend.reasons import Reasons
 from foreread.settings import Settings
@@ -32,7 +31,7 @@ class _Shelf:
     """Read papers and new papers have different signals, so each kind is ranked on its own first."""
 
     papers: Mask
-    shortlist: Callable[[Tastes, Floats, int], Candidates]
+    shortlist: Callable[[Pool, int], Candidates]
     weights: Weights
     pull: float
 
@@ -48,7 +47,7 @@ class Foreread:
         self._shelves = [
             _Shelf(corpus.read, read_papers.shortlist, models.read_papers or read_papers.DEFAULT_WEIGHTS, 1),
             _Shelf(
-                ~corpus.read,
+                corpus.unread,
                 new_papers.shortlist,
                 models.new_papers or new_papers.DEFAULT_WEIGHTS,
                 _FRESH_PULL,
@@ -79,40 +78,32 @@ class Foreread:
             return Ranking(
                 nothing, np.zeros(nothing.shape), [[] for _ in nothing] if request.explain else None
             )
-        lead = bias
-        if explore:
-            novelty = np.ascontiguousarray((corpus.carries @ entering[:, :-1].T).T)
-            lead = bias + selection.novelty_bonus(novelty, explore / selection.relevance_weight(explore))
-
         parts, log_chances = [], []
         for shelf in self._shelves:
-            if (allowed := request.allowed & shelf.papers).any():
-                candidates = shelf.shortlist(tastes, barring(readers, allowed, lead), request.top)
-                parts.append((candidates, shelf.weights))
-                # A shelf's share of the reader's attention follows how much it has to offer.
-                offer = shelf.pull * np.exp(bias[allowed]).sum() / np.exp(bias[request.allowed]).sum()
-                scores = candidates.scores(shelf.weights) + bias[candidates.items]
-                log_chances.append(log_shares(scores)[0] + np.log(offer))
+            if not (allowed := request.allowed & shelf.papers).any():
+                continue
+            pool = Pool(tastes, allowed)
+            pool.rough += bias[pool.papers]
+            if explore:
+                pool.rough += selection.novelty_bonus(
+                    (corpus.carries[pool.papers] @ entering[:, :-1].T).T, explore
+                )
+            candidates = shelf.shortlist(pool, request.top)
+            scores = candidates.scores(shelf.weights) + bias[candidates.items]
+            scores[candidates.cosines >= selection.DUPLICATE] = -np.inf
+            # A shelf's share of the reader's attention follows how much it has to offer.
+            offer = shelf.pull * np.exp(bias[pool.papers]).sum() / np.exp(bias[request.allowed]).sum()
+            log_chances.append(log_shares(scores)[0] + np.log(offer))
+            parts.append((candidates, shelf.weights))
 
-        def joined(name: str) -> Any:
-            arrays = [getattr(candidates, name) for candidates, _ in parts]
-            return np.hstack(arrays) if len(arrays) > 1 else arrays[0]
-
-        items, concept_table = joined("items"), corpus.derived(_concept_table)
+        items = np.hstack([candidates.items for candidates, _ in parts])
         places, worths = selection.select(
-            np.hstack(log_chances),
-            joined("vectors"),
-            joined("cosines"),
-            concept_table[items],
-            entering,
-            explore,
-            request.top,
+            corpus, items, np.hstack(log_chances), entering, explore, request.top
         )
         papers = np.where(places == NOTHING, NOTHING, at(items, places))
         if not request.explain:
             return Ranking(papers, worths)
-        reasons = Reasons(tastes, parts, entering, request.boosted)
-        return Ranking(papers, worths, reasons.of(papers, places, concept_table[papers]))
+        return Ranking(papers, worths, Reasons(tastes, parts, entering, request.boosted).of(papers, places))
 
 
 def _staleness(corpus: Corpus) -> Floats:
@@ -121,14 +112,6 @@ def _staleness(corpus: Corpus) -> Floats:
     newest = published[corpus.known & (published <= date.today().toordinal())].max(initial=UNDATED)
     overdue = (years_between(published, newest) - _FRESH_YEARS).clip(min=0)
     return np.asarray(np.log1p(overdue) * (~corpus.read & (published != UNDATED)))
-
-
-def _concept_table(corpus: Corpus) -> Ints:
-    """Papers × their three concepts, padded with NOTHING."""
-    carries = corpus.carries
-    table, papers = np.full((carries.shape[0], 3), NOTHING, np.int32), rows_of(carries.indptr)
-    table[papers, np.arange(carries.nnz) - carries.indptr[papers]] = carries.indices
-    return table
 
 
 def warm_up(corpus: Corpus, settings: Settings, models: Models) -> None:

@@ -5,10 +5,9 @@ import numpy as np
 from foreread.arrays import Floats, unit_rows
 from foreread.corpus import Corpus
 from foreread.learn.models import Weights
-from foreread.recommend.candidates import Candidates, author_signal
+from foreread.recommend.candidates import Candidates, Pool, author_signal
 from foreread.signals.readership import LONG_TERM, Readership, interest
-from foreread.signals.shortlist import at, dots, promising
-from foreread.signals.tastes import Tastes
+from foreread.signals.shortlist import dots
 from foreread.signals.terms import RareTerms
 from foreread.signals.texts import Texts
 
@@ -30,24 +29,16 @@ _PANEL_CELLS = 50_000_000
 _RIVALS = 50  # one in so many of the panel
 
 
-def shortlist(tastes: Tastes, head_start: Floats, top: int) -> Candidates:
-    """`head_start` is readers × papers, minus infinity where barred. It sways only who gets on the list."""
-    corpus, weight = tastes.corpus, DEFAULT_WEIGHTS
-    linked = {
-        "authors": author_signal(tastes).toarray(),
-        "rare terms": corpus.derived(RareTerms).matches(tastes.weights).toarray(),
+def shortlist(pool: Pool, top: int) -> Candidates:
+    tastes, corpus = pool.tastes, pool.tastes.corpus
+    links = {
+        "authors": author_signal(tastes),
+        "rare terms": corpus.derived(RareTerms).matches(tastes.weights),
     }
-    rough = (weight["text"] + weight["nearest paper"]) * tastes.direction @ tastes.texts.vectors.T
-    rough += head_start
-    for name, signal in linked.items():
-        rough += np.float32(weight[name]) * signal
-    papers = promising(rough, max(_LENGTH, 2 * top))
-
-    candidates = Candidates.by_text(tastes, papers)
+    candidates = Candidates.drawn(pool, links, DEFAULT_WEIGHTS, max(_LENGTH, 2 * top))
     co_readers = unit_rows(tastes.co_readers @ tastes.readership.directions)
     candidates.signals.update(
-        {name: at(signal, papers) for name, signal in linked.items()}
-        | {name: signal[papers] for name, signal in corpus.derived(_rivals).items()}
+        {name: signal[candidates.items] for name, signal in corpus.derived(_rivals).items()}
         | {
             "recent text": dots(candidates.vectors, tastes.recent_direction),
             "co-readers' text": dots(candidates.vectors, co_readers),
@@ -58,21 +49,18 @@ def shortlist(tastes: Tastes, head_start: Floats, top: int) -> Candidates:
 
 def _rivals(corpus: Corpus) -> dict[str, Floats]:
     """How well a paper suits the readers whom it suits best. A match says less where many match as well."""
-    readership, papers = corpus.derived(Readership), len(corpus.catalogue)
+    readership, unread = corpus.derived(Readership), np.flatnonzero(corpus.unread)
     activity = readership.reads(half_life=1).sum(axis=1)
-    panel = np.argsort(-activity, kind="stable")[
-        : min(_PANEL, _PANEL_CELLS // papers, np.count_nonzero(activity))
-    ]
-    if len(panel) < _RIVALS:
-        return dict.fromkeys(["rivals by text", "rivals by terms"], np.zeros(papers, np.float32))
+    size = min(_PANEL, _PANEL_CELLS // len(unread), np.count_nonzero(activity))
+    panel = np.argsort(-activity, kind="stable")[:size]
+    by_text, by_terms = np.zeros((2, len(corpus.catalogue)), np.float32)
 
     def best(matches: Floats) -> Floats:
-        count = len(panel) // _RIVALS + 1
-        matches.partition(-count, axis=1)
-        return np.asarray(matches[:, -count:].mean(axis=1))
+        # Sorting is quicker than partitioning where most values are zero.
+        return np.asarray(np.sort(matches, axis=1)[:, -(size // _RIVALS + 1) :].mean(axis=1))
 
-    by_terms = corpus.derived(RareTerms).matches(interest(corpus, corpus.histories[panel], LONG_TERM))
-    return {
-        "rivals by text": best(corpus.derived(Texts).vectors @ readership.directions[panel].T),
-        "rivals by terms": best(by_terms.T.toarray(order="C")),
-    }
+    if size >= _RIVALS:
+        by_text[unread] = best(corpus.derived(Texts).vectors[unread] @ readership.directions[panel].T)
+        matches = corpus.derived(RareTerms).matches(interest(corpus, corpus.histories[panel], LONG_TERM))
+        by_terms[unread] = best(matches[:, unread].T.toarray(order="C"))
+    return {"rivals by text": by_text, "rivals by terms": by_terms}

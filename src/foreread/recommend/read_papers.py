@@ -6,9 +6,9 @@ from foreread.arrays import Floats, Ints, unit_rows
 from foreread.corpus import Corpus
 from foreread.corpus.days import NEVER, UNDATED
 from foreread.learn.models import Weights
-from foreread.recommend.candidates import Candidates, author_signal, logged
+from foreread.recommend.candidates import Candidates, Pool, author_signal, logged
 from foreread.signals.readership import Readership, years_between
-from foreread.signals.shortlist import at, dots, promising
+from foreread.signals.shortlist import dots
 from foreread.signals.tastes import Tastes
 
 DEFAULT_WEIGHTS: Weights = {
@@ -28,45 +28,35 @@ DEFAULT_WEIGHTS: Weights = {
     "time since first read": -0.05,
 }
 
-_LENGTH = 200
+_LENGTH = 150
 
 
-def shortlist(tastes: Tastes, head_start: Floats, top: int) -> Candidates:
-    """`head_start` is readers × papers, minus infinity where barred. It sways only who gets on the list."""
-    readership = tastes.readership
-    linked = {
+def shortlist(pool: Pool, top: int) -> Candidates:
+    tastes, readership = pool.tastes, pool.tastes.readership
+    links = {
         "authors": author_signal(tastes),
         "community": logged(tastes.community @ readership.recent, 20),
         "co-readers": logged(tastes.co_readers @ readership.recent, 30),
-        "collaborators": logged(tastes.collaborators @ tastes.corpus.histories.matrix(), 10),
+        "collaborators": logged(tastes.collaborators @ tastes.corpus.reads, 10),
     }
-    dense = {name: signal.toarray() for name, signal in linked.items()}
-    rough = rough_scores(tastes)
-    rough += head_start
-    for name, signal in dense.items():
-        rough += np.float32(DEFAULT_WEIGHTS[name]) * signal
-    papers = promising(rough, max(_LENGTH, 2 * top))
-
-    candidates = Candidates.by_text(tastes, papers)
-    audiences = readership.audiences[papers]
+    add_readership(pool)
+    candidates = Candidates.drawn(pool, links, DEFAULT_WEIGHTS, max(_LENGTH, 2 * top))
+    papers = candidates.items
     candidates.signals.update(
-        {name: at(signal, papers) for name, signal in dense.items()}
-        | {name: signal[papers] for name, signal in tastes.corpus.derived(_standing).items()}
+        {name: signal[papers] for name, signal in tastes.corpus.derived(_standing).items()}
         | {
-            "audience": dots(audiences, _own_audience(tastes)),
+            "audience": dots(readership.audiences[papers], _own_audience(tastes)),
             "passed over": _passed_over(tastes, papers),
         }
     )
     return candidates
 
 
-def rough_scores(tastes: Tastes) -> Floats:
-    """Readers × papers, from the signals that two matrix products give for all papers."""
-    weight = DEFAULT_WEIGHTS
-    scores = weight["audience"] * _own_audience(tastes) @ tastes.readership.audiences.T
-    scores += (weight["text"] + weight["nearest paper"]) * tastes.direction @ tastes.texts.vectors.T
-    scores += tastes.corpus.derived(_rough_standing)
-    return np.asarray(scores)
+def add_readership(pool: Pool) -> None:
+    """Add to the rough scores who reads each paper, and how much."""
+    tastes = pool.tastes
+    pool.add_products(DEFAULT_WEIGHTS["audience"] * _own_audience(tastes), tastes.readership.audiences)
+    pool.rough += tastes.corpus.derived(_rough_standing)[pool.papers]
 
 
 def _own_audience(tastes: Tastes) -> Floats:

@@ -9,6 +9,7 @@ from foreread.arrays import NOTHING, Floats, Ints, Mask, ones_at
 from foreread.learn.models import Weights
 from foreread.recommend.candidates import Candidates
 from foreread.recommend.method import Reason
+from foreread.recommend.selection import concept_table
 from foreread.signals.shortlist import at
 from foreread.signals.tastes import Tastes
 
@@ -34,9 +35,9 @@ class Reasons:
         self._tastes, self._parts, self._entering, self._boosted = tastes, parts, entering, boosted
         self._corpus = tastes.corpus
 
-    def of(self, papers: Ints, places: Ints, concepts: Ints) -> list[list[list[Reason]]]:
-        """`places` are the papers' columns in the joined candidates; `concepts` are readers × papers × 3."""
-        tastes = self._tastes
+    def of(self, papers: Ints, places: Ints) -> list[list[list[Reason]]]:
+        """`places` are the papers' columns in the joined candidates."""
+        tastes, concepts = self._tastes, self._corpus.derived(concept_table)[papers]
         lifts = np.stack([self._lift(signals, places) for signals in _STORIES.values()], axis=2)
         nearest = at(np.hstack([candidates.nearest for candidates, _ in self._parts]), places).tolist()
         cosines = at(np.hstack([candidates.cosines for candidates, _ in self._parts]), places).tolist()
@@ -93,7 +94,7 @@ class Reasons:
         return at(np.hstack(lifts), places)
 
     def _holding(self, others: sparse.csr_array, papers: Ints) -> list[list[int]]:
-        return at(ones_at(others) @ self._corpus.histories.matrix(), papers).astype(int).tolist()  # type: ignore[no-any-return]
+        return at(ones_at(others) @ self._corpus.reads, papers).astype(int).tolist()  # type: ignore[no-any-return]
 
     def _about_concepts(self, reader: int, concepts: list[int]) -> list[Reason]:
         labels, concepts = self._corpus.taxonomy.labels, [it for it in concepts if it != NOTHING]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Ints, rows_of, unit_sparse_rows, with_data
+from foreread.arrays import Ints, Mask, rows_of, unit_sparse_rows, with_data
 from foreread.corpus import Corpus
 from foreread.signals.texts import holders_of, rarity
 
@@ -21,7 +21,7 @@ class RareTerms:
         self._holders = holders_of(self._terms, corpus.known)
         self._weights = rarity(self._holders, known) ** _EMPHASIS
         self._is_rare = self._holders <= _COMMON_SHARE * known + 5
-        unread = corpus.catalogue.public & ~corpus.read
+        unread = corpus.unread
         blocks = [
             self._rows(np.arange(start, min(start + _ROWS_AT_ONCE, len(unread))), unread)
             for start in range(0, len(unread), _ROWS_AT_ONCE)
@@ -37,7 +37,7 @@ class RareTerms:
         profiles = (weights[:, own] @ self._rows(own)).sqrt()
         return (unit_sparse_rows(profiles) @ self._papers_by_term).sqrt()
 
-    def _rows(self, papers: Ints, indexed: np.ndarray | None = None) -> sparse.csr_array:
+    def _rows(self, papers: Ints, indexed: Mask | None = None) -> sparse.csr_array:
         counts = self._terms[papers]
         owners = papers[rows_of(counts.indptr)]
         # A term that only this paper has matches nothing, and would only shrink its other terms.

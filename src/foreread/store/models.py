@@ -7,7 +7,7 @@ import numpy as np
 from foreread.arrays import Ints
 from foreread.corpus import Corpus
 from foreread.corpus.days import NEVER
-from foreread.learn.models import Models
+from foreread.learn.models import Models, has_new_papers
 from foreread.store.arrays import load_arrays, save_arrays
 
 _LAYOUT = 4  # raise it when the signals change
@@ -16,7 +16,7 @@ _ENOUGH_CHANGE = 0.05  # of the shared reads
 
 def current_models(cache: Path, corpus: Corpus, horizon: int, classifier_key: str, readers: Ints) -> Models:
     path = cache / f"{'present' if corpus.cutoff == NEVER else 'past'}-models-{horizon}.npz"
-    stamp = f"{_LAYOUT} {classifier_key} {corpus.alpha} {corpus.cutoff}"
+    stamp = f"{_LAYOUT} {classifier_key} {corpus.alpha} {corpus.cutoff} {has_new_papers(corpus)}"
     reads = len(corpus.histories.papers)
     stored = load_arrays(path, stamp)
     # A reader who left or stopped sharing must leave no trace, however few their reads.
