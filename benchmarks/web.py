@@ -40,6 +40,7 @@ PAGES = [
     "/api/recommendations?reader={reader}",
     "/api/forecast?reader={reader}",
 ]
+HEAVIEST = ["/", "/api/recommendations?reader={reader}"]
 
 Timings = dict[str, list[float]]
 
@@ -80,10 +81,8 @@ def print_table(columns: dict[str, Timings]) -> None:
         f"| Milliseconds: median, 95th percentile | {' | '.join(columns)} |\n{'| --- ' * (len(columns) + 1)}|"
     )
     for page in PAGES:
-        cells = [
-            "{:.0f}, {:.0f}".format(*np.percentile(timings[page] or [np.nan], [50, 95]))
-            for timings in columns.values()
-        ]
+        times = [timings[page] for timings in columns.values()]
+        cells = ["{:.0f}, {:.0f}".format(*np.percentile(some, [50, 95])) if some else "" for some in times]
         print(f"| `{page.replace('?reader={reader}', '')}` | {' | '.join(cells)} |")
     everything = [np.concatenate(list(timings.values())) for timings in columns.values()]
     print(f"| Requests | {' | '.join(f'{len(times):,}' for times in everything)} |")
@@ -119,6 +118,8 @@ def main() -> None:
             columns[f"{options.clients} clients"] = load(
                 port, readers, PAGES, options.clients, lasting(options.seconds)
             )
+            heaviest = load(port, readers, HEAVIEST, options.clients, lasting(options.seconds / 2))
+            columns[f"{options.clients} clients, lists only"] = heaviest
             if options.importing:
                 columns["During an import"] = during_import(command, options, port, readers)
         finally:

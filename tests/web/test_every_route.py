@@ -5,6 +5,7 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from foreread import Entry, Paper
 from foreread.web.rendering import STATIC_ADDRESS
 from tests.web import lab
 from tests.web.lab import SECRET, visit
@@ -169,3 +170,27 @@ def test_a_private_library_shapes_nothing_that_others_see(app, workspace):
     lab.give_bob_secrets(workspace)
     workspace.share("bob", True)
     assert SECRET in seen()["/api/recommendations?top=200"]
+
+
+def test_holding_the_same_paper_reveals_nothing_of_anothers_record(app, workspace):
+    title, doi = "Collaborative filtering for recommender systems", "10.5555/same"
+    workspace.add(
+        [Entry(Paper(f"{title}: the {SECRET} draft", SECRET, doi=doi, venue=SECRET), tags=(SECRET,))],
+        source="x",
+        reader="bob",
+    )
+    client = visit(app, "carol")
+    for shared in (False, True):
+        client.put("/api/reader", json={"shared": shared})
+        client.post("/api/reads", json={"reads": [{"title": title, "doi": doi}]})
+        workspace.refresh()
+        pages = [
+            "/library",
+            "/library/export",
+            "/api/reads",
+            "/tree?concept=Information+systems",
+            "/?top=100",
+        ]
+        text = "".join(client.get(page).text for page in pages)
+        assert title in text
+        assert SECRET not in text + visit(app, "alice").get("/api/recommendations?top=200").text

@@ -10,6 +10,7 @@ from foreread import Entry, Paper, Workspace
 from foreread.results import Forecast, ForecastCheck, ForecastConcept, Trend
 from foreread.web import gate
 from foreread.web.app import create_app
+from tests.stand_ins.field import fill
 from tests.web import lab
 from tests.web.lab import finished, visit
 
@@ -64,6 +65,17 @@ def test_other_changes_make_nobody_wait(app, workspace):
     assert workspace.stale and visit(app, "alice").get("/").status_code == 200
 
 
+def test_a_public_community_may_change_without_making_anybody_wait(solo, arxiv, openalex):
+    workspace = solo.workspace
+    workspace.add(fill(arxiv, openalex), source="more", reader="alice")
+    community = workspace.add_source("openalex", "community", reader="alice")
+    workspace.update()
+    assert "Author" in solo.get("/community").text
+    assert workspace.lab().coverage.columns == ["alice", "carol", "dave"]
+    workspace.remove_source(community.id)
+    assert len(workspace.readers()) == 3 and solo.get("/").status_code == 200
+
+
 @pytest.mark.parametrize("action", ["save", "read", "dismiss"])
 def test_feedback_shapes_the_next_list_until_it_is_undone(solo, action):
     before = listed(solo)
@@ -91,6 +103,12 @@ def test_the_list_follows_its_controls(solo):
 def test_new_ground_is_marked(solo):
     papers = solo.workspace.recommend("alice", explore=1).papers
     assert solo.get("/?explore=1").text.count("<b>New</b>") == sum(len(it.new_concepts) for it in papers) > 0
+
+
+def test_the_list_has_the_top_of_the_forecast_beside_it(solo):
+    solo.workspace.steer("mute", solo.workspace.forecast("alice").concepts[0].id, reader="alice")
+    shown = re.findall(r'class="title" href="/\?topic=([^"]+)"', solo.get("/").text)
+    assert shown == [concept.id for concept in solo.workspace.forecast("alice", top=3).concepts]
 
 
 def test_the_library_is_searched_paged_and_exported(solo):

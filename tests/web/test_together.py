@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 import time
@@ -49,3 +50,9 @@ def test_a_server_imports_and_commands_share_a_workspace_and_lose_no_write(serve
     assert {steer.target for steer in workspace.steering("alice")} == set(papers)
     assert len(workspace.library("erin")) == len(library)
     assert len(workspace.library("alice")) == len(stocked.library("alice")) + 20 + len(library)
+
+
+def test_serving_on_a_taken_port_says_so_in_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        error = run("serve", "--port", taken.getsockname()[1], status=1).stderr
+    assert error.startswith("Error: Cannot listen at 127.0.0.1") and error.count("\n") == 1

@@ -41,9 +41,9 @@ def serve(
         ws="none",
         timeout_graceful_shutdown=3,
     )
-    threadpool_limits(1, "blas")  # the cores are for answering several requests at once
     with _listening(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
         on_start(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        threadpool_limits(1, "blas")  # the cores are for answering several requests at once
         uvicorn.Server(config).run([listener])
 
 

@@ -29,13 +29,15 @@ if (drop) {
 const picker = document.querySelector(".picker");
 if (picker) {
   const search = picker.querySelector("[type=search]");
+  const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const picked = () => [...picker.querySelectorAll(".pick:has(:checked)")].map((pick) => pick.textContent);
   search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   picker.addEventListener("input", ({ target }) => {
     if (target === search) {
-      const words = search.value.toLowerCase().split(" ").filter(Boolean);
+      const words = wordsOf(search.value);
       for (const pick of picker.querySelectorAll(".pick")) {
-        pick.hidden = !words.every((word) => pick.textContent.toLowerCase().includes(word));
+        const own = wordsOf(pick.textContent);
+        pick.hidden = !words.every((word) => own.some((one) => one.startsWith(word)));
       }
       for (const group of picker.querySelectorAll("details, details p")) {
         group.hidden = !group.querySelector(".pick:not([hidden])");
