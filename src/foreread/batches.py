@@ -2,16 +2,22 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from operator import call
 from typing import TypeVar
 
 from foreread.progress import track
 
+S = TypeVar("S")
+P = TypeVar("P")
 T = TypeVar("T")
 
 _CELLS_IN_A_BATCH = 2_000_000  # keeps a batch's readers × papers arrays small
 _LARGEST_BATCH = 256
+_BATCHES_A_CORE = 4  # under way at once; more would only pile up results
 _thread = threading.local()
 
 
@@ -20,20 +26,62 @@ def batch_size(width: int) -> int:
     return min(max(_CELLS_IN_A_BATCH // max(width, 1), 8), _LARGEST_BATCH)
 
 
+def slices(count: int, size: int) -> list[slice]:
+    """`range(count)` in pieces; one empty piece if there is nothing to do."""
+    return [slice(start, start + size) for start in range(0, max(count, 1), size)]
+
+
 def in_batches(work: Callable[[slice], T], count: int, size: int, label: str) -> Iterator[T]:
-    """`work` for each slice of `range(count)`, in order; one empty slice if there is nothing to do."""
-    parts = [slice(start, start + size) for start in range(0, max(count, 1), size)]
-    if len(parts) == 1 or getattr(_thread, "in_pool", False):
-        yield from map(work, parts)
+    """`work` for each of the `slices`, in order, on this machine."""
+    parts = slices(count, size)
+    return tracked(on_cores(call, work, parts), label, len(parts))
+
+
+def tracked(results: Iterator[T], label: str, total: int) -> Iterator[T]:
+    """One result alone has no progress to show."""
+    return track(results, label, total) if total > 1 else results
+
+
+def in_turn(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
+    """`work(shared, part)` for each part, in order. `on_cores` and a `Cluster` do the same in parallel."""
+    return (work(shared, part) for part in parts)
+
+
+def on_cores(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
+    parts = iter(parts)
+    # The first batch runs alone, so that whatever the work derives on first use is derived once.
+    yield from in_turn(work, shared, islice(parts, 1) if cores() > 1 else parts)
+    if not (second := list(islice(parts, 1))):
         return
 
     from threadpoolctl import threadpool_limits
 
-    # The first batch runs alone, so that whatever the work derives on first use is derived once.
-    yield work(parts[0])
-    pool = ThreadPoolExecutor(os.cpu_count(), initializer=lambda: setattr(_thread, "in_pool", True))
+    ahead, pool = _BATCHES_A_CORE * cores(), ThreadPoolExecutor(cores(), initializer=as_one_of_many)
     try:
         with threadpool_limits(1, "blas"):
-            yield from track(pool.map(work, parts[1:]), label, len(parts) - 1)
+            yield from in_order(
+                lambda part: pool.submit(work, shared, part), chain(second, parts), lambda: ahead
+            )
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_order(submit: Callable[[P], Future[T]], parts: Iterable[P], ahead: Callable[[], int]) -> Iterator[T]:
+    """Each part's result, with no more than `ahead()` parts under way."""
+    under_way: deque[Future[T]] = deque()
+    for part in parts:
+        under_way.append(submit(part))
+        while len(under_way) >= ahead():
+            yield under_way.popleft().result()
+    while under_way:
+        yield under_way.popleft().result()
+
+
+def cores() -> int:
+    """How many cores this thread may keep busy."""
+    return 1 if getattr(_thread, "one_of_many", False) else os.cpu_count() or 1
+
+
+def as_one_of_many() -> None:
+    """Other threads have the other cores, so work on this one starts no more."""
+    _thread.one_of_many = True

@@ -1,47 +1,76 @@
 """Forecasts, with their reasons and first papers."""
 
 from collections.abc import Iterator
+from itertools import tee
+from typing import NamedTuple
 
 import numpy as np
 
 from foreread.answers.view import Steering, View
-from foreread.arrays import NOTHING
-from foreread.batches import batch_size
+from foreread.arrays import NOTHING, Floats, Ints
+from foreread.batches import batch_size, on_cores, slices, tracked
+from foreread.cluster import Cluster
 from foreread.corpus import Histories
 from foreread.forecast.forecaster import Forecaster
 from foreread.forecast.reasons import first_papers, reasons
 from foreread.forecast.trends import trends
 from foreread.learn.models import Models
-from foreread.progress import track
-from foreread.results import FirstPaper, Forecast, ForecastConcept
+from foreread.results import FirstPaper, Forecast, ForecastConcept, Trend
 from foreread.settings import Settings
 from foreread.signals.tastes import Tastes
 
 
-def forecasts(view: View, settings: Settings) -> Iterator[Forecast]:
+class _Outlook(NamedTuple):
+    """A batch's forecasts as far as they need no database. Each field has a row a reader."""
+
+    concepts: Ints
+    stated: Floats
+    firsts: Ints
+    whys: list[list[list[str]]]
+    changes: list[list[Trend]]
+
+
+def forecasts(view: View, settings: Settings, cluster: Cluster | None = None) -> Iterator[Forecast]:
+    models = view.models(settings.horizon) if len(view.readers.papers) else Models()
     size = batch_size(len(view.corpus.catalogue))
-    for group, steering in view.groups():
-        for start in track(range(0, len(group), size), "Forecasting"):
-            yield from _forecasts(view, group[start : start + size], steering, settings)
+    asked, batches = tee(
+        (group[part], steering) for group, steering in view.groups() for part in slices(len(group), size)
+    )
+    outlooks = (cluster or on_cores)(_outlook, (Forecaster(view.corpus, models), settings), batches)
+    answers = (
+        forecast
+        for (readers, _), outlook in zip(asked, outlooks, strict=True)
+        for forecast in _described(view, readers, outlook, models, settings.horizon)
+    )
+    yield from tracked(answers, "Forecasting", len(view.readers))
 
 
-def _forecasts(view: View, readers: Histories, steering: Steering, settings: Settings) -> Iterator[Forecast]:
-    corpus, taxonomy, horizon = view.corpus, view.corpus.taxonomy, settings.horizon
+def _outlook(shared: tuple[Forecaster, Settings], batch: tuple[Histories, Steering]) -> _Outlook | None:
+    (forecaster, settings), (readers, steering) = shared, batch
     if not len(readers.papers):
+        return None
+    corpus = forecaster.corpus
+    tastes = Tastes(corpus, readers)
+    concepts, stated = forecaster.forecast(tastes, min(settings.top, len(corpus.taxonomy)), steering.muted)
+    return _Outlook(
+        concepts,
+        np.full(concepts.shape, np.nan) if stated is None else stated,
+        first_papers(tastes, concepts, steering.allowed),
+        reasons(tastes, concepts),
+        trends(corpus, readers, settings.horizon),
+    )
+
+
+def _described(
+    view: View, readers: Histories, outlook: _Outlook | None, models: Models, horizon: int
+) -> Iterator[Forecast]:
+    if outlook is None:
         yield from (Forecast(name, horizon, [], [], None, [_NO_READS]) for name in readers.names)
         return
-    models, tastes = view.models(horizon), Tastes(corpus, readers)
-    concepts, stated = Forecaster(corpus, models).forecast(
-        tastes, min(settings.top, len(taxonomy)), steering.muted
-    )
-    stated = np.full(concepts.shape, np.nan) if stated is None else stated
-    firsts, whys = first_papers(tastes, concepts, steering.allowed), reasons(tastes, concepts)
-    metadata = view.papers(firsts)
-    for reader, changes in enumerate(trends(corpus, readers, horizon)):
+    taxonomy, metadata = view.corpus.taxonomy, view.papers(outlook.firsts)
+    for reader, (concepts, stated, firsts, whys, changes) in enumerate(zip(*outlook, strict=True)):
         listed = []
-        for concept, chance, rows, why in zip(
-            concepts[reader], stated[reader], firsts[reader].tolist(), whys[reader], strict=False
-        ):
+        for concept, chance, rows, why in zip(concepts, stated, firsts.tolist(), whys, strict=False):
             papers = [metadata[row] for row in rows if row != NOTHING and row in metadata]
             first = [FirstPaper(str(paper.id), paper.title, paper.year, paper.link) for paper in papers]
             probability = None if np.isnan(chance) else float(chance)

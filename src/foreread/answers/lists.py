@@ -3,19 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import tee
 
 import numpy as np
 
 from foreread.answers.concepts import beneath, concept_named
 from foreread.answers.view import View
 from foreread.arrays import NOTHING, Mask
+from foreread.batches import tracked
+from foreread.cluster import Cluster
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, day_of
 from foreread.errors import NotFoundError
 from foreread.learn.models import Models
 from foreread.recommend import method_named
 from foreread.recommend.default import Foreread
-from foreread.recommend.method import Method, Ranking, Reason, Request, rank_in_batches
+from foreread.recommend.method import Method, Ranking, Reason, Request, rank_each
 from foreread.records import Paper
 from foreread.results import Concept, Recommendation, Recommendations
 from foreread.settings import Settings
@@ -44,7 +47,12 @@ class Filter:
 
 
 def recommendations(
-    view: View, settings: Settings, method_name: str, wanted: Filter, seeds: Mapping[str, list[str]] | None
+    view: View,
+    settings: Settings,
+    method_name: str,
+    wanted: Filter,
+    seeds: Mapping[str, list[str]] | None,
+    cluster: Cluster | None = None,
 ) -> Iterator[Recommendations]:
     """`seeds` gives each reader papers to start from instead of their library."""
     corpus, passing, factory = view.corpus, wanted.passes(view.corpus), method_named(method_name)
@@ -59,18 +67,25 @@ def recommendations(
     else:
         method = factory(corpus, settings)
 
-    for group, steering in view.groups():
-        allowed = steering.allowed & passing
-        if seeds is None:
-            request = Request(group, allowed, top, explain=True, boosted=steering.boosted)
-            ranked = rank_in_batches(method, request)
-        else:
-            readers = (group[row : row + 1] for row in range(len(group)))
-            ranked = ((one, method.rank(_seeded(corpus, one, seeds, allowed, top))) for one in readers)
-        for batch, ranking in ranked:
+    def batches() -> Iterator[tuple[Histories, Mask, Request]]:
+        for group, steering in view.groups():
+            allowed = steering.allowed & passing
+            if seeds is None:
+                request = Request(group, allowed, top, explain=True, boosted=steering.boosted)
+                yield from ((batch.readers, allowed, batch) for batch in request.batches())
+            else:
+                readers = (group[row : row + 1] for row in range(len(group)))
+                yield from ((one, allowed, _seeded(corpus, one, seeds, allowed, top)) for one in readers)
+
+    def answers() -> Iterator[Recommendations]:
+        asked, to_rank = tee(batches())
+        rankings = rank_each(method, (request for *_, request in to_rank), cluster)
+        for (batch, allowed, _), ranking in zip(asked, rankings, strict=True):
             for row, papers in enumerate(_described(view, batch, ranking)):
                 why_empty = [] if papers else [_why_empty(corpus, batch[row : row + 1], allowed, method_name)]
                 yield Recommendations(batch.names[row], method_name, papers, why_empty or notes)
+
+    yield from tracked(answers(), "Ranking", len(view.readers))
 
 
 def _seeded(

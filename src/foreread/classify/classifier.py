@@ -8,12 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from foreread.arrays import Floats, best_columns, sparse_rows
+from foreread.batches import slices
 from foreread.records import Paper
 from foreread.results import Concept
 from foreread.taxonomy.tree import Taxonomy
 
 CLASSIFIERS = ("semantic", "tfidf")
 CONCEPTS_A_PAPER = 3
+PAPERS_AT_ONCE = 1000
 VERSION = 3  # raise it when a change to this package or to `taxonomy` could change a paper's concepts
 
 
@@ -44,10 +46,13 @@ class Classifier(Protocol):
     def describe(self, papers: Sequence[Paper]) -> Description: ...
 
 
+def concept_weights(classifier: Classifier, papers: Sequence[Paper]) -> sparse.csr_array:
+    return classifier.describe(papers).concepts
+
+
 def batches(count: int, width: int) -> list[slice]:
     """Slices of `range(count)` whose dense rows of scores stay small; one even if there is no paper."""
-    size = max(2_000_000 // width, 1)
-    return [slice(start, start + size) for start in range(0, max(count, 1), size)]
+    return slices(count, max(2_000_000 // width, 1))
 
 
 def strongest(scores: Floats) -> sparse.csr_array:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from foreread.batches import cores
 from foreread.classify.vector_cache import VectorCache
 from foreread.errors import ForereadError
 from foreread.progress import track
@@ -30,6 +30,8 @@ logger = logging.getLogger(__name__)
 class Encoder:
     """A model from a folder or from Hugging Face, which is asked only if the model is not yet here."""
 
+    _carried: tuple[str, bytes] | None = None  # the tokenizer and the network, in a copy sent to a worker
+
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         folder = Path(model).expanduser()
         is_local = folder.is_dir() or folder.is_absolute() or model.startswith(".")
@@ -40,12 +42,20 @@ class Encoder:
         content.update((self._folder / _TOKENIZER).read_bytes())
         self.key = f"{content.hexdigest()[:16]}-{MAX_TOKENS}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker may not see this machine's disk, so a copy carries the model's files."""
+        files = self._tokenizer_text(), self._network_file.read_bytes()
+        return {"model": self.model, "key": self.key, "_folder": str(self._folder), "_carried": files}
+
     def check(self) -> None:
         """Raise ForereadError unless the model runs and is a text encoder."""
         try:
             list(self._encode_all(["A first text"]))
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise self._unusable() from error
+
+    def _tokenizer_text(self) -> str:
+        return (self._folder / _TOKENIZER).read_text(encoding="utf-8")
 
     def _unusable(self) -> ForereadError:
         return ForereadError(f"The model in {self._folder} is damaged or no encoder; delete or replace it.")
@@ -54,7 +64,7 @@ class Encoder:
         """Texts × dimensions. Each text is encoded once ever, and an interrupted run keeps what it did."""
         if not texts:
             return self.vectors([""])[:0]
-        cache = VectorCache(self.key)
+        cache = VectorCache(self.key, usable=not self._carried)  # a worker keeps nothing on its disk
         distinct = dict.fromkeys(texts)
         known = cache.get(distinct)
         missing = [text for text in distinct if text not in known]
@@ -94,7 +104,7 @@ class Encoder:
             mean = states.reshape(-1, states.shape[-1]).mean(axis=0)
             return bytes((mean / np.linalg.norm(mean)).astype("<f2").tobytes())
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(cores()) as pool:
             for start in range(0, len(texts), _TEXTS_A_SAVE):
                 yield from pool.map(encode, texts[start : start + _TEXTS_A_SAVE])
 
@@ -108,10 +118,11 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            tokenizer = Tokenizer.from_file(str(self._folder / _TOKENIZER))
+            words, source = self._carried or (self._tokenizer_text(), self._network_file)
+            tokenizer = Tokenizer.from_str(words)
             tokenizer.padding = None
             tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-            network = onnxruntime.InferenceSession(self._network_file, options, ["CPUExecutionProvider"])
+            network = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
             return tokenizer.compile(), network
         except Exception as error:
             raise self._unusable() from error

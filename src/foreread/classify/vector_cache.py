@@ -27,9 +27,9 @@ def user_cache_folder() -> Path:
 class VectorCache:
     """One encoder's vectors. A fault in the file costs time, never a result."""
 
-    def __init__(self, encoder_key: str) -> None:
+    def __init__(self, encoder_key: str, *, usable: bool = True) -> None:
         self.path = user_cache_folder() / "vectors" / f"{encoder_key}.sqlite"
-        self._usable = True
+        self._usable = usable
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The vectors of those texts that are here and intact."""

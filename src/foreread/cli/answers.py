@@ -9,6 +9,7 @@ import click
 from foreread.cli.options import (
     DATE,
     as_of_option,
+    cluster_option,
     explore_option,
     horizon_option,
     json_option,
@@ -73,6 +74,7 @@ def community(reader: str, everyone: bool, as_of: date | None, as_json: bool) ->
 @about_readers
 @top_option
 @horizon_option
+@cluster_option
 def forecast(reader: str, everyone: bool, as_json: bool, **options: Any) -> None:
     """Predict the concepts that a reader will enter next.
 
@@ -104,6 +106,7 @@ def forecast(reader: str, everyone: bool, as_json: bool, **options: Any) -> None
 @click.option(
     "--format", "file_format", type=click.Choice(list(FORMATS)), help="Print the list as a library file."
 )
+@cluster_option
 def recommend(reader: str, everyone: bool, as_json: bool, file_format: str | None, **options: Any) -> None:
     """Recommend papers, each with why it was chosen.
 
@@ -121,7 +124,8 @@ def recommend(reader: str, everyone: bool, as_json: bool, file_format: str | Non
     if file_format:
         from foreread.formats import write_library
 
-        papers = workspace.papers(paper.id for paper in next(lists).papers)
+        (only,) = lists
+        papers = workspace.papers(paper.id for paper in only.papers)
         click.echo(write_library(map(Entry, papers), file_format).encode(), nl=False)
     else:
         _answer(lists, as_json, displays.recommendations)

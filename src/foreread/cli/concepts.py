@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from foreread.cli.options import json_option, open_workspace
+from foreread.cli.options import cluster_option, json_option, open_workspace
 from foreread.cli.terminal import plain, print_json
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -155,15 +155,16 @@ def test(file: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
+@cluster_option
 @json_option
-def classify(path: Path, as_json: bool) -> None:
+def classify(path: Path, cluster: str | None, as_json: bool) -> None:
     """Show the concepts of each paper in a library file or a data set, without storing the papers.
 
     \b
     Example:
       foreread classify library.bib
     """
-    for paper in open_workspace().classify(path):
+    for paper in open_workspace().classify(path, cluster=cluster):
         if as_json:
             print_json(paper)
         else:

@@ -9,6 +9,7 @@ import click
 from foreread.cli.options import (
     DATE,
     as_of_option,
+    cluster_option,
     explore_option,
     horizon_option,
     json_option,
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="Write splits, lists and readers' results.",
 )
+@cluster_option
 @json_option
 def evaluate(report: Path | None, export: Path | None, as_json: bool, **options: Any) -> None:
     """Measure how well each method would have predicted later reads.

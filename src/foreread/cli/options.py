@@ -37,6 +37,9 @@ explore_option = click.option(
     help="0: most likely to be read. 1: most likely to open a new topic.",
 )
 horizon_option = click.option("--horizon", type=int, metavar="MONTHS", help="Default: the setting horizon.")
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS|local", help="Work on this Dask cluster, which then sees private reads too."
+)
 
 
 def open_workspace() -> "Workspace":

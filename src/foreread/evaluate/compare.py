@@ -7,7 +7,8 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from foreread.arrays import NOTHING, Floats, Ints
-from foreread.batches import batch_size, in_batches
+from foreread.batches import batch_size, on_cores, slices, tracked
+from foreread.cluster import Cluster
 from foreread.corpus import Histories
 from foreread.corpus.split import Split
 from foreread.evaluate import metrics
@@ -46,21 +47,19 @@ class Trial:
     calibration_gaps: Floats | None = None
 
 
-def lists_from(method: Method, split: Split) -> Ints:
+def lists_from(method: Method, split: Split, cluster: Cluster | None = None) -> Ints:
     request = Request(split.past, split.candidates, metrics.TOP)
-    return np.concatenate([ranking.papers for _, ranking in rank_in_batches(method, request)])
+    return np.concatenate([ranking.papers for _, ranking in rank_in_batches(method, request, cluster)])
 
 
-def run_trial(method: Method, split: Split, *, forecasts: bool) -> Trial:
-    lists = lists_from(method, split)
+def run_trial(method: Method, split: Split, *, forecasts: bool, cluster: Cluster | None = None) -> Trial:
+    lists = lists_from(method, split, cluster)
     values = metrics.list_metrics(split, lists)
     if not (forecasts and isinstance(method, Forecasting)):
         return Trial(lists, values)
 
-    def forecast(part: slice) -> tuple[Ints, Floats | None]:
-        return method.forecast(split.past[part], metrics.TOP)
-
-    parts = list(in_batches(forecast, len(split), batch_size(len(split.candidates)), "Forecasting"))
+    batches = [split.past[part] for part in slices(len(split), batch_size(len(split.candidates)))]
+    parts = list(tracked((cluster or on_cores)(_forecast, method, batches), "Forecasting", len(batches)))
     concepts = np.concatenate([concepts for concepts, _ in parts])
     stated = [probabilities for _, probabilities in parts if probabilities is not None]
     gaps = None
@@ -68,6 +67,10 @@ def run_trial(method: Method, split: Split, *, forecasts: bool) -> Trial:
         made = np.where(concepts == NOTHING, np.nan, np.concatenate(stated))
         gaps = metrics.calibration_gaps(made, metrics.papers_entered_with(split, concepts) > 0)
     return Trial(lists, values | metrics.forecast_metrics(split, concepts), gaps)
+
+
+def _forecast(method: Forecasting, readers: Histories) -> tuple[Ints, Floats | None]:
+    return method.forecast(readers, metrics.TOP)
 
 
 def summarise(trials: Mapping[str, Trial], versus: str) -> list[MethodResult]:

@@ -1,14 +1,15 @@
 """What every method is asked, and what it answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from foreread.arrays import NOTHING, Floats, Ints, Mask, best_columns
-from foreread.batches import batch_size, in_batches
+from foreread.batches import batch_size, on_cores, slices, tracked
+from foreread.cluster import Cluster
 from foreread.corpus import Corpus, Histories
 from foreread.settings import Settings
 
@@ -20,6 +21,10 @@ class Request:
     top: int
     explain: bool = False
     boosted: Mask | None = None  # concepts that the readers asked for more of
+
+    def batches(self) -> list["Request"]:
+        parts = slices(len(self.readers), batch_size(len(self.allowed)))
+        return [replace(self, readers=self.readers[part]) for part in parts]
 
 
 class Reason(NamedTuple):
@@ -41,12 +46,20 @@ class Method(Protocol):
 MethodFactory = Callable[[Corpus, Settings], Method]
 
 
-def rank_in_batches(method: Method, request: Request) -> Iterator[tuple[Histories, Ranking]]:
-    def rank(part: slice) -> tuple[Histories, Ranking]:
-        readers = request.readers[part]
-        return readers, method.rank(replace(request, readers=readers))
+def rank_in_batches(
+    method: Method, request: Request, cluster: Cluster | None = None
+) -> Iterator[tuple[Histories, Ranking]]:
+    batches = request.batches()
+    ranked = tracked(rank_each(method, batches, cluster), "Ranking", len(batches))
+    return zip((batch.readers for batch in batches), ranked, strict=True)
 
-    return in_batches(rank, len(request.readers), batch_size(len(request.allowed)), "Ranking")
+
+def rank_each(method: Method, requests: Iterable[Request], cluster: Cluster | None) -> Iterator[Ranking]:
+    return (cluster or on_cores)(_rank, method, requests)
+
+
+def _rank(method: Method, request: Request) -> Ranking:
+    return method.rank(request)
 
 
 def explained(

@@ -11,6 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from foreread.arrays import NOTHING, Ints
+from foreread.batches import in_turn, slices
+from foreread.classify.classifier import PAPERS_AT_ONCE, Classifier
+from foreread.cluster import Cluster
 from foreread.corpus.catalogue import Catalogue, Content
 from foreread.corpus.days import UNDATED
 from foreread.progress import track
@@ -21,7 +24,6 @@ from foreread.store.database import Database
 from foreread.taxonomy.tree import Taxonomy
 
 _LAYOUT = 2  # raise it when `Content.of` changes
-_PAPERS_AT_ONCE = 1000
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -57,7 +59,8 @@ def current_catalogue(
     cache: Path,
     taxonomy: Taxonomy,
     classifier_key: str,
-    content_of: Callable[[Sequence[Paper]], Content],
+    classifier: Callable[[], Classifier],
+    cluster: Cluster | None,
 ) -> StoredCatalogue:
     path, stamp = cache / "catalogue.npz", f"{_LAYOUT} {classifier_key}"
     arrays = load_arrays(path, stamp)
@@ -75,20 +78,22 @@ def current_catalogue(
 
         parts, described = ([old.catalogue.content], old.digests) if old else ([], digests[:0])
         new = np.flatnonzero(~np.isin(digests, described))
-        starts = range(0, len(new), _PAPERS_AT_ONCE)
-        for start in track(starts, "Finding each paper's concepts"):
-            some = keys[new[start : start + _PAPERS_AT_ONCE]].tolist()
-            papers = libraries.load(database, some)
-            parts.append(content_of([papers[key] for key in some]))
+        if len(new):
+            batches = [keys[new[part]] for part in slices(len(new), PAPERS_AT_ONCE)]
+            papers = (_papers(database, batch.tolist()) for batch in batches)
+            contents = (cluster or in_turn)(_content, classifier(), papers)
+            parts += track(contents, "Finding each paper's concepts", len(batches))
 
     described = np.concatenate([described, digests[new]])
     order = np.argsort(described)
-    content = Content.gathered(parts or [content_of([])], order[np.searchsorted(described[order], digests)])
+    content = Content.gathered(
+        parts or [_content(classifier(), [])], order[np.searchsorted(described[order], digests)]
+    )
     if old:
         labels = old.catalogue.concept_vectors
     else:
         labels = (
-            content_of(_labels(taxonomy)).vectors
+            _content(classifier(), _labels(taxonomy)).vectors
             if ids
             else np.zeros((len(taxonomy), content.vectors.shape[1]))
         )
@@ -99,6 +104,16 @@ def current_catalogue(
     if len(catalogue):
         save_arrays(path, stamp, _to_arrays(stored))
     return stored
+
+
+def _papers(database: Database, keys: list[int]) -> list[Paper]:
+    papers = libraries.load(database, keys)
+    return [papers[key] for key in keys]
+
+
+def _content(classifier: Classifier, papers: Sequence[Paper]) -> Content:
+    description = classifier.describe(papers)
+    return Content.of(papers, description.concepts, description.vectors)
 
 
 def _labels(taxonomy: Taxonomy) -> list[Paper]:

@@ -1,6 +1,7 @@
 """A reader's tree, community, forecast and recommendations.
 
 Each question has a plural form that answers for many readers, or for all of them, much faster than a loop.
+`cluster` is the address of a Dask scheduler to do the work, or `local`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from datetime import date
 from typing import Any
 
 from foreread.answers import forecasts, lists, trees
+from foreread.cluster import Cluster, streamed
 from foreread.records import DEFAULT_READER
 from foreread.results import Community, Forecast, Profile, Recommendations
 from foreread.store.libraries import current_ids
@@ -41,10 +43,14 @@ class AnswerWorkspace(SteeringWorkspace):
         top: int | None = None,
         horizon: int | None = None,
         as_of: date | None = None,
+        cluster: str | None = None,
     ) -> Iterator[Forecast]:
         """The concepts that each reader is likely to enter within `horizon` months."""
         settings = self.settings.but(top=top, horizon=horizon)
-        return forecasts.forecasts(self._view(readers, as_of), settings)
+        return streamed(
+            cluster,
+            lambda workers: forecasts.forecasts(self._view(readers, as_of, workers), settings, workers),
+        )
 
     def recommend(self, reader: str = DEFAULT_READER, **options: Any) -> Recommendations:
         """Takes the options of `recommendations`."""
@@ -66,6 +72,7 @@ class AnswerWorkspace(SteeringWorkspace):
         collection: str | None = None,
         tag: str | None = None,
         as_of: date | None = None,
+        cluster: str | None = None,
     ) -> Iterator[Recommendations]:
         """Papers for each reader.
 
@@ -77,17 +84,15 @@ class AnswerWorkspace(SteeringWorkspace):
         if explore is None and starts_elsewhere:
             explore = 0
         settings = self.settings.but(top=top, explore=explore)
-        view = self._view(readers, as_of)
-        seeds = None
-        if starts_elsewhere:
-            seeds = {name: self._seeds(name, like, collection, tag) for name in view.readers.names}
-        return lists.recommendations(
-            view,
-            settings,
-            method,
-            lists.Filter(since, until, concepts, current_ids(self.database, exclude)),
-            seeds,
-        )
+
+        def answer(workers: Cluster | None) -> Iterator[Recommendations]:
+            view, seeds = self._view(readers, as_of, workers), None
+            if starts_elsewhere:
+                seeds = {name: self._seeds(name, like, collection, tag) for name in view.readers.names}
+            wanted = lists.Filter(since, until, concepts, current_ids(self.database, exclude))
+            return lists.recommendations(view, settings, method, wanted, seeds, workers)
+
+        return streamed(cluster, answer)
 
     def _seeds(self, reader: str, like: Sequence[str], collection: str | None, tag: str | None) -> list[str]:
         papers = self.papers(like, reader=reader)

@@ -5,12 +5,24 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from scipy import sparse
+
+from foreread.batches import in_turn, slices, tracked
 from foreread.classify import chosen, labelled
-from foreread.classify.classifier import CLASSIFIERS, Classification, Description, concepts_of
+from foreread.classify.classifier import (
+    CLASSIFIERS,
+    PAPERS_AT_ONCE,
+    Classification,
+    Classifier,
+    Description,
+    concept_weights,
+    concepts_of,
+)
 from foreread.classify.encoder import DEFAULT_MODEL
 from foreread.classify.labelled import Accuracy
 from foreread.classify.papers import papers_in
 from foreread.classify.vector_cache import user_cache_folder
+from foreread.cluster import connected
 from foreread.errors import InvalidValueError
 from foreread.records import Paper
 from foreread.store.choices import choose, read_choices, supplied, supply
@@ -72,7 +84,7 @@ class ConceptWorkspace(WorkspaceBase):
         papers = labelled.read_labelled(Path(path).expanduser())
         examples = labelled.checked_examples(self.taxonomy, papers)
         supply(self.database, "training", papers)
-        chosen.current_classifier(self.database, self.cache_folder)
+        self._classifier()
         return len(examples)
 
     def untrain_classifier(self) -> None:
@@ -88,13 +100,23 @@ class ConceptWorkspace(WorkspaceBase):
         return labelled.accuracy(taxonomy, examples, weights)
 
     def describe(self, papers: Sequence[Paper]) -> Description:
-        return chosen.current_classifier(self.database, self.cache_folder).describe(papers)
+        return self._classifier().describe(papers)
 
-    def classify(self, source: str | os.PathLike[str] | Sequence[Paper]) -> list[Classification]:
+    def classify(
+        self, source: str | os.PathLike[str] | Sequence[Paper], *, cluster: str | None = None
+    ) -> list[Classification]:
         """The concepts of the given papers, or of each paper in a file, in order. Stores no paper."""
         papers = papers_in(Path(source).expanduser()) if isinstance(source, str | os.PathLike) else source
-        taxonomy, weights = self.taxonomy, self.describe(papers).concepts
+        taxonomy, batches = self.taxonomy, [papers[part] for part in slices(len(papers), PAPERS_AT_ONCE)]
+        with connected(cluster) as workers:
+            parts = (workers or in_turn)(concept_weights, self._classifier(), batches)
+            weights = sparse.vstack(
+                list(tracked(parts, "Finding each paper's concepts", len(batches))), "csr"
+            )
         return [
             Classification(paper.id or str(row + 1), paper.title, concepts_of(weights, row, taxonomy))
             for row, paper in enumerate(papers)
         ]
+
+    def _classifier(self) -> Classifier:
+        return chosen.current_classifier(self.database, self.cache_folder)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from foreread.cluster import connected
 from foreread.errors import InvalidValueError
 from foreread.evaluate.compare import run_trial
 from foreread.evaluate.evaluation import Evaluation
@@ -24,10 +25,12 @@ class EvaluationWorkspace(SnapshotWorkspace):
         horizon: int | None = None,
         explore: float | None = None,
         as_of: date | None = None,
+        cluster: str | None = None,
     ) -> Evaluation:
         """Compare methods on the shared readers, or on the readers named.
 
         `methods` are names, or a mapping from a label to a name or to your own `(corpus, settings) → method`.
+        `cluster` is the address of a Dask scheduler to do the work, or `local`.
         """
         settings = self.settings.but(horizon=horizon, explore=explore)
         if protocol not in DEFAULT_METHODS:
@@ -37,13 +40,16 @@ class EvaluationWorkspace(SnapshotWorkspace):
         methods = methods or DEFAULT_METHODS[protocol]
         chosen = methods if isinstance(methods, Mapping) else {name: name for name in methods}
         factories = {label: method_named(it) if isinstance(it, str) else it for label, it in chosen.items()}
-        view = self._view(readers or [], as_of)
-        scored = view.readers if readers else view.corpus.histories
-        split, window = split_by(protocol, view.corpus, scored, cutoff, settings.horizon)
-        trials = {
-            label: run_trial(factory(split.corpus, settings), split, forecasts=protocol == "backtest")
-            for label, factory in track(factories.items(), "Evaluating")
-        }
+        with connected(cluster) as workers:
+            view = self._view(readers or [], as_of, workers)
+            scored = view.readers if readers else view.corpus.histories
+            split, window = split_by(protocol, view.corpus, scored, cutoff, settings.horizon)
+            trials = {
+                label: run_trial(
+                    factory(split.corpus, settings), split, forecasts=protocol == "backtest", cluster=workers
+                )
+                for label, factory in track(factories.items(), "Evaluating")
+            }
         return Evaluation(protocol, window, split, settings, self.classifier_name, trials)
 
     def tune(self, *, as_of: date | None = None) -> list[SweepPoint]:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from foreread.answers.view import View
+from foreread.cluster import Cluster, connected
 from foreread.corpus import Corpus
-from foreread.corpus.catalogue import Content
-from foreread.records import Paper
 from foreread.results import Status
 from foreread.store.catalogue import current_catalogue, papers_revision
 from foreread.store.histories import histories_of, shared_histories
@@ -45,9 +44,13 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             warm_up(snapshot.corpus, settings, snapshot.models(snapshot.corpus, settings.horizon))
             self._latest = snapshot
 
-    def corpus(self, as_of: date | None = None) -> Corpus:
-        """The read-only arrays that the methods work on, for experiments of your own."""
-        return self._view([], as_of).corpus
+    def corpus(self, as_of: date | None = None, *, cluster: str | None = None) -> Corpus:
+        """The read-only arrays that the methods work on, for experiments of your own.
+
+        Papers that are new to the workspace are classified first, on the `cluster` if one is given.
+        """
+        with connected(cluster) as workers:
+            return self._view([], as_of, workers).corpus
 
     def status(self) -> Status:
         papers, readers, private_readers, reads, dated_reads = self.database.execute(
@@ -59,13 +62,15 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
         counts = papers, readers, private_readers, reads, dated_reads
         return Status(*kind, *counts, self.settings, all_sources(self.database))
 
-    def _view(self, readers: Sequence[str] | None, as_of: date | None = None) -> View:
+    def _view(
+        self, readers: Sequence[str] | None, as_of: date | None = None, cluster: Cluster | None = None
+    ) -> View:
         """Those readers, or all of them, with everything that an answer for them needs."""
         names = [reader.name for reader in self.readers()] if readers is None else list(map(str, readers))
         snapshot = self._latest
         if snapshot is None or not self.pinned:
             with self._rebuilding:
-                snapshot = self._latest = self._current(names if as_of is None else [])
+                snapshot = self._latest = self._current(names if as_of is None else [], cluster)
         corpus = snapshot.as_of(as_of)
         steers = [steer for steer in steers_of(self.database, names) if as_of is None or steer.day < as_of]
         return View(
@@ -78,7 +83,7 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             fetch=lambda rows: snapshot.papers.fetch(self.database, rows),
         )
 
-    def _current(self, asking: Sequence[str]) -> Snapshot:
+    def _current(self, asking: Sequence[str], cluster: Cluster | None = None) -> Snapshot:
         latest = self._latest
         if latest and self._holds(latest, asking):
             return latest
@@ -87,7 +92,9 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             if latest and self._papers_hold(latest):
                 papers = latest.papers
             else:
-                papers = current_catalogue(self.database, self.cache_folder, taxonomy, key, self._content)
+                papers = current_catalogue(
+                    self.database, self.cache_folder, taxonomy, key, self._classifier, cluster
+                )
             shared = shared_histories(self.database, self.cache_folder, papers)
         corpus = Corpus(taxonomy, papers.catalogue, shared.histories, self.settings.alpha)
         return Snapshot(corpus, papers, shared, key, self.cache_folder)
@@ -102,7 +109,3 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
     def _papers_hold(self, snapshot: Snapshot) -> bool:
         now = self.classifier_key, papers_revision(self.database)
         return (snapshot.classifier_key, snapshot.papers.revision) == now
-
-    def _content(self, papers: Sequence[Paper]) -> Content:
-        description = self.describe(papers)
-        return Content.of(papers, description.concepts, description.vectors)
