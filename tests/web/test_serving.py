@@ -56,3 +56,12 @@ def test_serving_on_a_taken_port_says_so_in_one_line(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         error = run("serve", "--port", taken.getsockname()[1], status=1).stderr
     assert error.startswith("Error: Cannot listen at 127.0.0.1") and error.count("\n") == 1
+
+
+def test_the_demo_opens_the_app_on_loopback_or_says_how(run, stocked, monkeypatch):
+    served = []
+    monkeypatch.setattr("foreread.demo.sample_workspace", lambda: stocked)
+    monkeypatch.setattr("foreread.web.server.serve", lambda *arguments, **_: served.append(arguments[:2]))
+    assert "foreread demo --open" in run("demo").stdout and not served
+    run("demo", "--open")
+    assert served == [(stocked, "127.0.0.1")]
