@@ -72,7 +72,7 @@ class Trial:
             openalex.publish(paper.doi, paper.title, f"{paper.year}-01-01", cites=cites, **about)
 
     def in_full(self, reader):
-        return self._scores(reader, self.full, reader)
+        return self._scores(reader, self.full, reader, self.cutoff)
 
     def alone(self, reader, budget):
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
@@ -84,11 +84,11 @@ class Trial:
             assert report.error is None, report.error
             names = [one.name.rpartition(" (")[0] for one in workspace.readers()]
             self.own_neighbours += any(self.cited_by[name] == self.past[reader].keys() for name in names)
-            return self._scores(reader, workspace, "me")
+            return self._scores(reader, workspace, "me", None)
 
-    def _scores(self, reader, workspace, name):
+    def _scores(self, reader, workspace, name, as_of):
         """nDCG@10 and forecast precision, with the default method and settings."""
-        listed = workspace.recommend(name, top=TOP, as_of=self.cutoff).papers
+        listed = workspace.recommend(name, top=TOP, as_of=as_of).papers
         dois = [paper.doi for paper in workspace.papers(paper.id for paper in listed)]
         wanted, gains = self.future[reader] & self.served, 1 / np.log2(np.arange(TOP) + 2)
         ndcg = (
@@ -96,7 +96,7 @@ class Trial:
             / gains[: len(wanted)].sum()
         )
         entered = self._concepts_of(self.future[reader]) - self._concepts_of(self.past[reader])
-        forecast = workspace.forecast(name, top=TOP, as_of=self.cutoff).concepts
+        forecast = workspace.forecast(name, top=TOP, as_of=as_of).concepts
         return ndcg, sum(concept.id in entered for concept in forecast) / TOP
 
     def _concepts_of(self, papers):

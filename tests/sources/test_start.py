@@ -130,3 +130,22 @@ def test_sources_are_added_whole_listed_and_removed(run, run_json):
     assert [(one["target"], one["options"]["budget"]) for one in run_json("source", "list")] == [
         ("community", 40)
     ]
+
+
+@pytest.mark.parametrize(
+    "command", ["source add zotero users/1", "source add openalex", "import-ids 10.5555/hc.1"]
+)
+def test_private_is_refused_for_a_reader_who_is_shared(run, workspace, library_file, command):
+    workspace.add_reader("me")
+    assert "would not be private" in run(*command.split(), "--private", status=1).stderr
+    assert (workspace.sources(), workspace.library()) == ([], [])
+
+
+def test_status_shows_a_sources_last_success_and_error(run, run_json, workspace, zotero):
+    workspace.add_source("zotero", "users/1")
+    workspace.update()
+    zotero.key = "wanted"
+    workspace.update()
+    (source,) = run_json("status")[0]["sources"]
+    assert source["last_success"] < source["last_error_at"]
+    assert "FAILING" in run("status").stdout

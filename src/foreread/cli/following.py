@@ -14,7 +14,9 @@ budget_option = click.option(
 author_option = click.option(
     "--author", metavar="NAME", help="Your name in print, or your ORCID, to keep you out of your community."
 )
-private_option = click.option("--private", is_flag=True, help="Make the reader private, if they are new.")
+private_option = click.option(
+    "--private", is_flag=True, help="Let the library shape nothing that others see."
+)
 
 
 @click.group()
@@ -88,7 +90,7 @@ def openalex(
       foreread source add openalex --orcid 0000-0002-1825-0097
     """
     workspace = open_workspace()
-    private = next((not one.shared for one in workspace.readers() if one.name == reader), private)
+    private = private or workspace.is_shared(reader) is False
     targets = [*filter(None, [orcid]), ABSTRACTS if no_community or private else COMMUNITY]
     with workspace.database.transaction():
         added = [

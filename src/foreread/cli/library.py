@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foreread.cli.options import DATE, json_option, open_workspace, reader_option
+from foreread.cli.sources import offer_start
 from foreread.cli.terminal import plain, print_json
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.formats import FORMATS
@@ -72,6 +73,7 @@ def import_(
             (print_json if as_json else _show_report)(report)
     if failed:
         click.get_current_context().exit(1)
+    offer_start(workspace, reader)
 
 
 def _show_report(report: "ImportReport") -> None:

@@ -63,7 +63,7 @@ def offer_start(workspace: "Workspace", reader: str) -> None:
     if not workspace.nothing_to_recommend(reader):
         return
     click.echo("You hold every paper here, so there is nothing to recommend yet.", err=True)
-    if _at_a_terminal():
+    if _at_a_terminal() and not click.get_current_context().params.get("as_json"):
         plan = workspace.plan_start(reader)
         _show_plan(plan, aside=True)
         if plan.steps and click.confirm("Fetch these now?", err=True):
@@ -85,7 +85,8 @@ def update(reader: str | None, as_json: bool) -> None:
     """
     reports = open_workspace().update(reader)
     if not reports:
-        click.echo("There are no sources: `foreread start` suggests some.", err=True)
+        whose = f"Reader '{plain(reader)}' has" if reader else "There are"
+        click.echo(f"{whose} no sources: `foreread start` suggests some.", err=True)
     _show_reports(reports, as_json)
 
 

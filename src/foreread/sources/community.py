@@ -20,14 +20,14 @@ from foreread.store import sources
 
 # The most that a step may take of the day's calls. References get what is left.
 LIBRARY_SHARE = 0.2
-CITING_SHARE = 0.35
+CITING_SHARE = 0.2
 AUTHORS_SHARE = 0.2
 
 MOST_WORKS = 20_000  # from here on, only new works are followed
 _FOLLOWED_AUTHORS = 200
-_AUTHORS_IN_A_SEARCH = 25
-_DEPTH = 1000  # works from one search
+_DEPTH = 2000  # works from one search
 _CITED_BY_EVERYONE = 1000  # such a paper's citers would drown those of the others
+_SINCE = ",from_publication_date:"
 _POLL_EVERY = timedelta(days=7)
 _POLL_OVERLAP = timedelta(days=60)  # works are indexed well after their date
 
@@ -61,11 +61,11 @@ class _Builder:
         if not self.seeds:
             return
         self._poll()
-        self._search_for("cites", self._telling_seeds(), PAGE)
+        self._search_for("cites", self._telling_seeds())
         self._read_searches("cites", max(round(calls * CITING_SHARE), 1))
         closest = [member.author.id for member in self.members()[:_FOLLOWED_AUTHORS]]
-        self._search_for("authorships.author.id", closest, _AUTHORS_IN_A_SEARCH)
-        self._read_searches("authorships.author.id", round(calls * AUTHORS_SHARE))
+        self._search_for("authorships.author.id", closest)
+        self._read_searches("authorships.author.id", max(round(calls * AUTHORS_SHARE), 1))
         self._fetch_references()
 
     def save(self) -> None:
@@ -117,7 +117,7 @@ class _Builder:
     def _poll(self) -> None:
         """Ask for what the closest authors, and the citers of the latest reads, have published since."""
         if self.budget.today - self.polled >= _POLL_EVERY:
-            since = f",from_publication_date:{self.polled - _POLL_OVERLAP}"
+            since = f"{_SINCE}{self.polled - _POLL_OVERLAP}"
             closest = [member.author.id for member in self.members()[:_FOLLOWED_AUTHORS]]
             filters = ["authorships.author.id:" + "|".join(batch) + since for batch in batches(closest)]
             filters.append("cites:" + "|".join(self._telling_seeds()[:PAGE]) + since)
@@ -127,17 +127,18 @@ class _Builder:
     def _telling_seeds(self) -> list[str]:
         return [work for work in self.seeds if self.works[work].citations < _CITED_BY_EVERYONE] or self.seeds
 
-    def _search_for(self, field: str, ids: Iterable[str], at_once: int) -> None:
-        new = [one for one in ids if one not in self.asked] if len(self.works) < MOST_WORKS else []
+    def _search_for(self, field: str, ids: Iterable[str]) -> None:
+        new = [one for one in ids if one not in self.asked]
         self.asked.update(new)
-        for start in range(0, len(new), at_once):
-            self.searches.append(Search(f"{field}:{'|'.join(new[start : start + at_once])}"))
+        self.searches += [Search(f"{field}:{'|'.join(batch)}") for batch in batches(new)]
 
     def _read_searches(self, field: str, calls: int) -> None:
         """A page at a time from whichever search has had the fewest."""
         for _ in track(
             range(calls), "Finding citing works" if field == "cites" else "Fetching authors' works"
         ):
+            if len(self.works) >= MOST_WORKS:
+                self.searches = [one for one in self.searches if _SINCE in one.filter]
             waiting = [one for one in self.searches if one.cursor and one.filter.startswith(field)]
             if not waiting:
                 return

@@ -108,7 +108,7 @@ def readers_of(database: Database, label: str) -> set[str]:
     return {name for (name,) in rows}
 
 
-def any_unread(database: Database, reader: int | None, after: int = 0, up_to: int = 2**62) -> bool:
+def any_unread(database: Database, reader: int, after: int = 0, up_to: int = 2**62) -> bool:
     """Whether there is a public paper, among those keys, that the reader does not hold."""
     sql = """SELECT 1 FROM papers WHERE key > ? AND key <= ? AND public
         AND NOT EXISTS (SELECT 1 FROM posts WHERE reader = ? AND paper = papers.key)"""

@@ -31,7 +31,7 @@ class FollowingWorkspace(AnswerWorkspace):
         author: str | None = None,
         key_variable: str | None = None,
     ) -> Source:
-        """Follow something from the next `update` on, or change its options. `private` is for a new reader.
+        """Follow something from the next `update` on, or change its options. `private` makes a new reader so.
 
         - `arxiv`: a category, from `days` ago.
         - `openalex`: `community`, `abstracts` or an ORCID, with a `budget` of list calls a day. `author` is
@@ -41,6 +41,8 @@ class FollowingWorkspace(AnswerWorkspace):
         """
         target, options = naming.checked(service, target, days, budget, author, key_variable)
         with self.database.transaction():
+            if private:
+                readers.require_private(self.database, [reader])
             if not readers.lookup(self.database, reader):
                 self.add_reader(reader, private=private)
             key, shared = readers.find(self.database, reader)
@@ -78,6 +80,8 @@ class FollowingWorkspace(AnswerWorkspace):
         from foreread.sources.lookups import entries_named
 
         readers.clean_name(reader)
+        if private:
+            readers.require_private(self.database, [reader])
         return self.add(entries_named(lines), source="DOIs and arXiv ids", reader=reader, private=private)
 
     def share(self, reader: str, shared: bool = True) -> None:

@@ -19,9 +19,9 @@ _BOOST_SHARE = 0.25  # of the library's weight, for each boosted concept
 
 class StartWorkspace(FollowingWorkspace):
     def nothing_to_recommend(self, reader: str = DEFAULT_READER) -> bool:
-        """Whether the reader holds every paper that they could be shown."""
+        """Whether the reader is here, and holds every paper that they could be shown."""
         found = readers.lookup(self.database, reader)
-        return not sources.any_unread(self.database, found[0] if found else None)
+        return found is not None and not sources.any_unread(self.database, found[0])
 
     def suggest_categories(self, reader: str = DEFAULT_READER, *, concepts: Sequence[str] = ()) -> list[str]:
         """arXiv categories, from the reader's latest reads, boosts and any `concepts` (ids or labels)."""
