@@ -2,7 +2,8 @@
 
 python benchmarks/web.py ../shared/data/histories/acl-authors --importing ../shared/data/histories/csindex
 
-Each request is for a random page and a random reader, so that hardly any answer is asked for twice.
+Each request is for a random page and a random reader, so that hardly any answer has been remembered.
+Only the column "returning" keeps to a few readers, as a lab would.
 """
 
 import argparse
@@ -120,6 +121,10 @@ def main() -> None:
             )
             heaviest = load(port, readers, HEAVIEST, options.clients, lasting(options.seconds / 2))
             columns[f"{options.clients} clients, lists only"] = heaviest
+            returning = load(
+                port, readers[: options.clients], PAGES, options.clients, lasting(options.seconds / 2)
+            )
+            columns[f"{options.clients} clients, returning"] = returning
             if options.importing:
                 columns["During an import"] = during_import(command, options, port, readers)
         finally:

@@ -85,6 +85,21 @@ def test_feedback_shapes_the_next_list_until_it_is_undone(solo, action):
     assert listed(solo) == before
 
 
+def test_a_list_is_remembered_only_while_nothing_has_changed(solo):
+    workspace = solo.workspace
+    changes = [
+        lambda: workspace.hold(listed(solo)[0], reader="alice", added=None, source="elsewhere"),
+        lambda: workspace.steer("dismiss", listed(solo)[0], reader="alice"),
+        lambda: workspace.settings_file.write_text("top = 4", encoding="utf-8"),
+    ]
+    for change in changes:
+        before = workspace.remembered(workspace.recommend, "alice")
+        assert workspace.remembered(workspace.recommend, "alice") is before
+        change()
+        assert workspace.remembered(workspace.recommend, "alice") == workspace.recommend("alice") != before
+    assert workspace.remembered(workspace.recommend, "carol").reader == "carol"
+
+
 def test_the_list_follows_its_controls(solo):
     workspace, first = solo.workspace, listed(solo)[0]
     workspace.steer("save", first, reader="alice")

@@ -1,7 +1,8 @@
 """One running app, and who is asking it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
@@ -10,6 +11,8 @@ from foreread.web.jobs import Jobs
 from foreread.web.processes import Processes
 from foreread.web.refresher import Refresher
 from foreread.workspace import Workspace
+
+T = TypeVar("T")
 
 
 class NotReadyError(Exception):
@@ -58,6 +61,10 @@ class Visitor:
         if not self.workspace.ready:
             raise NotReadyError
         return self.workspace
+
+    def ask(self, question: Callable[..., T], **options: object) -> T:
+        """One of the workspace's costlier answers for this reader, who will often come back to it."""
+        return self.answers.remembered(question, self.reader, **options)
 
     @property
     def exists(self) -> bool:

@@ -1,7 +1,10 @@
 """What the web app draws, and what a server must know to keep its answers fresh."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from foreread.answers import branches, groups
 from foreread.answers.branches import Outline, TreeView
@@ -12,12 +15,18 @@ from foreread.answers.shares import Named, greatest, named, reader_shares
 from foreread.corpus import Corpus
 from foreread.digest.digest import compose
 from foreread.records import DEFAULT_READER
+from foreread.store.catalogue import papers_revision
 from foreread.store.consent import Consent
+from foreread.store.histories import reads_revision
 from foreread.store.labs import lab_readers
+from foreread.store.steering import steers_of
 from foreread.store.undoing import Import
 from foreread.workspace.accounts import AccountWorkspace
 from foreread.workspace.sources import SourceWorkspace
 
+T = TypeVar("T")
+
+_REMEMBERED = 256
 _RECENT = timedelta(days=31)
 _NOT_FILES = ("save", "read")  # the sources of feedback
 
@@ -33,6 +42,17 @@ class OverviewWorkspace(SourceWorkspace, AccountWorkspace):
         super().refresh()
         assert self._latest is not None
         self._latest.corpus.derived(_consent).holds(self.database, self._latest.shared.keys)
+
+    def remembered(self, ask: Callable[..., T], reader: str, **options: object) -> T:
+        """`ask(reader, **options)`, or its last answer if nothing has changed. For a pinned workspace."""
+        assert self._latest is not None
+        revisions = papers_revision(self.database), reads_revision(self.database)
+        feedback = [steer.id for steer in steers_of(self.database, [reader])]
+        key = ask, repr((reader, options, revisions, feedback, self.settings))
+        answers: list[T] = self._latest.corpus.derived(_memory)(key)
+        if not answers:
+            answers.append(ask(reader, **options))
+        return answers[0]
 
     def has_reads(self, reader: str = DEFAULT_READER) -> bool:
         return bool(self.database.value("SELECT 1 FROM reads WHERE reader = ?", self._reader_key(reader)))
@@ -105,6 +125,11 @@ class OverviewWorkspace(SourceWorkspace, AccountWorkspace):
 
 def _consent(corpus: Corpus) -> Consent:
     return Consent()
+
+
+def _memory(corpus: Corpus) -> Callable[[object], list[Any]]:
+    """A place for each of the latest questions' answers."""
+    return lru_cache(_REMEMBERED)(lambda _: [])
 
 
 def _labs(corpus: Corpus) -> dict[object, Lab | None]:

@@ -34,8 +34,8 @@ def recommend(
     bound the publication date; `concept` keeps papers on any of those concepts; `exclude` leaves papers out.
     `like` (paper ids), `collection` and `tag` start from those papers instead of the whole library.
     """
-    return asking.answers.recommend(
-        asking.reader,
+    return asking.ask(
+        asking.workspace.recommend,
         top=top,
         explore=explore,
         since=since,
@@ -51,7 +51,7 @@ def recommend(
 @router.get("/forecast")
 def forecast(asking: Asking, top: Top = None) -> Forecast:
     """The concepts that a reader is likely to enter. `probability` is null unless a backtest supports it."""
-    return asking.answers.forecast(asking.reader, top=top)
+    return asking.ask(asking.workspace.forecast, top=top)
 
 
 @router.get("/profile")

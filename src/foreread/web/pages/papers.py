@@ -33,8 +33,8 @@ def for_you(request: Request, visitor: Visiting, wishes: Annotated[Wishes, Query
     workspace, reader = visitor.workspace, visitor.reader
     if not visitor.exists or not (workspace.has_reads(reader) or workspace.steering(reader)):
         return redirect("/welcome")
-    listed = visitor.answers.recommend(
-        reader,
+    listed = visitor.ask(
+        workspace.recommend,
         top=wishes.top,
         explore=wishes.explore,
         since=date.today() - timedelta(wishes.days) if wishes.days else None,
@@ -57,7 +57,7 @@ def for_you(request: Request, visitor: Visiting, wishes: Annotated[Wishes, Query
         topics=sorted(topics, key=lambda topic: topic.label.casefold()),
         collections=workspace.collections(reader),
         ages=AGES,
-        glance=[] if wishes.like else workspace.glance(reader),
+        glance=[] if wishes.like else visitor.ask(workspace.glance),
         longer=min(top + settings.top, LONGEST_LIST) if len(listed.papers) == top < LONGEST_LIST else None,
         today=date.today(),
     )

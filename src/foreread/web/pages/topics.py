@@ -40,7 +40,7 @@ def my_tree(
 
 @router.get("/next")
 def next_topics(request: Request, visitor: Visiting) -> Response:
-    forecast = visitor.answers.forecast(visitor.reader)
+    forecast = visitor.ask(visitor.workspace.forecast)
     steers = visitor.workspace.steering(visitor.reader)
     return page(request, "next.html", forecast=forecast, wishes=steers)
 
