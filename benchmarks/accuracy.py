@@ -25,6 +25,7 @@ from foreread.settings import Settings
 
 Values = dict[str, Floats]
 _TUNING_READERS = 1000
+_NEW_PAPER_READERS = 600  # at most: an SVM on 30,000 abstracts takes its time
 _TUNING_READERS_IF_SLOW = 300  # for baselines that fit a classifier for each reader
 
 
@@ -171,7 +172,9 @@ def new_papers(run: Run) -> Iterator[list]:
         ("acl-authors", values),
         ("vis", values_alone),
     ):
-        split, on_ccs = (run.split(new_papers_split, name, taxonomy) for taxonomy in TAXONOMIES)
+        split, on_ccs = (
+            run.split(new_papers_split, name, taxonomy).sample(_NEW_PAPER_READERS) for taxonomy in TAXONOMIES
+        )
         peers = [
             measure(make, split)["ndcg"]
             for _, make in run.baselines(TEXT_BASELINES, new_papers_split, name, measure)

@@ -22,6 +22,7 @@ from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import YEAR
 from foreread.recommend import Scorer
 from foreread.recommend.method import unentered_concepts
+from foreread.signals.texts import holders_of
 from foreread.trees.community import Communities
 
 FOREVER = 1000.0  # a half-life, in years, that forgets nothing
@@ -215,16 +216,15 @@ class OneClassifierEach(Baseline):
         return np.array([self.fit(readers.of(reader)) for reader in range(len(readers))])
 
 
-def _tfidf(corpus: Corpus) -> sparse.csr_array:
-    """Stems and pairs, sublinear counts, and no term that is in one paper alone or in over 10% of them."""
-    terms = corpus.content.terms
-    size = corpus.known.sum()
-    holders = np.bincount(terms[np.flatnonzero(corpus.known)].indices, minlength=terms.shape[1])
-    usable = np.flatnonzero((holders >= (5 if size > 20_000 else 2)) & (holders <= 0.1 * size))
-    kept = np.sort(usable[np.argsort(-holders[usable], kind="stable")[:20_000]])
-    terms = terms[:, kept]
-    weights = 1 + np.log((1 + size) / (1 + holders[kept]))
-    return unit_sparse_rows(with_data(terms, terms.data * weights[terms.indices]))
+def _tfidf(corpus: Corpus, vocabulary: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Stems and pairs that are in 2 papers to 10% of them, the commonest first: all rows, and the known."""
+    terms, size = corpus.content.terms, corpus.known.sum()
+    holders = holders_of(terms, corpus.known)
+    usable = np.flatnonzero((holders >= 2) & (holders <= 0.1 * size))
+    kept = np.sort(usable[np.argsort(-holders[usable], kind="stable")[:vocabulary]])
+    terms, weights = terms[:, kept], 1 + np.log((1 + size) / (1 + holders[kept]))
+    rows = unit_sparse_rows(with_data(terms, terms.data * weights[terms.indices]))
+    return rows, rows[np.flatnonzero(corpus.known)]
 
 
 @dataclass
@@ -232,18 +232,20 @@ class SupportVectors(OneClassifierEach):
     """A linear SVM on TF-IDF, as arxiv-sanity ranks."""
 
     c: float
-    grid: ClassVar = {"c": [0.001, 0.01, 0.1, 1, 10]}
-
-    @cached_property
-    def known_rows(self) -> sparse.csr_array:
-        return self.corpus.derived(_tfidf)[np.flatnonzero(self.corpus.known)]
+    vocabulary: int
+    grid: ClassVar = {"c": [0.01, 0.1, 1], "vocabulary": [20_000, 1_000_000]}
 
     def fit(self, papers: Ints) -> Floats:
         from sklearn.svm import LinearSVC
 
+        rows, known_rows = self.corpus.derived(_tfidf, self.vocabulary)
         held = np.isin(np.flatnonzero(self.corpus.known), papers)
-        model = LinearSVC(C=self.c, class_weight="balanced", random_state=0).fit(self.known_rows, held)
-        return self.corpus.derived(_tfidf) @ model.coef_[0]
+        return (
+            rows
+            @ LinearSVC(C=self.c, class_weight="balanced", dual=True, random_state=0)
+            .fit(known_rows, held)
+            .coef_[0]
+        )
 
 
 @dataclass

@@ -10,3 +10,8 @@ def print_table(title: str, rows: Iterable[Sequence[object]]) -> None:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
         if number == 0:
             print("| --- " * len(row) + "|")
+
+
+def duration(seconds: float) -> str:
+    value, unit = (seconds, "s") if seconds >= 1 else (seconds * 1000, "ms")
+    return f"{value:,.{(value < 1) + (value < 10)}f} {unit}"
