@@ -25,7 +25,7 @@ def calibrate(
     """Learn from the earlier window alone and test on the later. If that holds up, learn from both."""
     if not earlier or not later or min(earlier.has_history.sum(), later.has_history.sum()) < _LEAST_READERS:
         return None, None
-    weights_then = fit_ranking([earlier.examples], DEFAULT_WEIGHTS)
+    weights_then = fit_ranking([earlier], DEFAULT_WEIGHTS)
     calibration_then = fit_odds([_top(earlier, weights_then)], DEFAULT_CALIBRATION)
     tested = _top(later, weights_then)
     stated = np.where(
@@ -43,11 +43,9 @@ def calibrate(
 
 def _top(window: ConceptExamples, weights: Weights, emphasis: float = 1) -> Examples:
     """The ten forecasts of each reader who would be given probabilities."""
-    odds = odds_signals(window.examples.shortlist, weights)
-    places, _ = best_columns(window.examples.shortlist.scores(weights), TOP)
+    odds = odds_signals(window.shortlist, weights)
+    places, _ = best_columns(window.shortlist.scores(weights), TOP)
     made, kept = places != NOTHING, window.has_history
     items = np.where(made, at(odds.items, places), NOTHING)
     signals = {name: at(signal, places)[kept] for name, signal in odds.signals.items()}
-    return Examples(
-        Shortlist(items[kept], signals), (at(window.examples.outcomes, places) * made)[kept], emphasis
-    )
+    return Examples(Shortlist(items[kept], signals), (at(window.outcomes, places) * made)[kept], emphasis)

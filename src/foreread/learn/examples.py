@@ -25,9 +25,8 @@ class Examples:
     emphasis: float = 1.0
 
 
-@dataclass(frozen=True)
-class ConceptExamples:
-    examples: Examples
+@dataclass(frozen=True, kw_only=True)
+class ConceptExamples(Examples):
     has_history: Mask
     popular_precision: float  # of the ten most popular concepts that a reader had not entered
 
@@ -50,14 +49,15 @@ def concept_examples(split: Split) -> ConceptExamples | None:
         return None
     tastes, entered_later = Tastes(split.corpus, split.past), split.future_concepts.toarray() > 0
     listed = concept_signals.shortlist(tastes, tastes.entered, 0)
+    typical = has_history(split.past)
     popular, _ = RecentlyPopular(split.corpus, Settings()).forecast(split.past, TOP)
-    popular_precision = float(
-        (at(entered_later, popular) * (popular != NOTHING))[has_history(split.past)].sum()
-        / TOP
-        / max(has_history(split.past).sum(), 1)
+    popular_hits = (at(entered_later, popular) * (popular != NOTHING))[typical]
+    return ConceptExamples(
+        listed,
+        (at(entered_later, listed.items) * (listed.items != NOTHING)).astype(np.float32),
+        has_history=typical,
+        popular_precision=float(popular_hits.sum() / max(popular_hits.size, 1)),
     )
-    examples = _joined([Examples(listed, at(entered_later, listed.items))])
-    return ConceptExamples(examples, has_history(split.past), popular_precision)
 
 
 def _joined(parts: Sequence[Examples]) -> Examples:

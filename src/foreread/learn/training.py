@@ -1,7 +1,7 @@
 """The workspace's past, replayed: signals at earlier cut-offs, against what was really read next."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,52 +23,61 @@ _LEAST_READERS = 20  # over all windows
 _LEAST_HITS = 100
 
 
+@dataclass(frozen=True)
+class Replay:
+    """Examples from each window, the latest first; None for a window without readers."""
+
+    months: int
+    read_papers: list[Examples | None] = field(default_factory=list)
+    new_papers: list[Examples | None] = field(default_factory=list)
+    concepts: list[ConceptExamples | None] = field(default_factory=list)
+
+
 def learn(corpus: Corpus, horizon: int) -> Models:
-    dated = corpus.histories.days[corpus.histories.days != UNDATED]
-    if not len(dated) or np.count_nonzero(corpus.histories.counts) < _LEAST_READERS:
-        return Models()
-    # A window is a year, or less while the history is short.
-    step = int(np.clip((corpus.last_day - np.quantile(dated, 0.02)) / YEAR * 12 // (_WINDOWS + 1), 1, 12))
-
-    def window(protocol: Callable[..., Split], months_back: int, months: int) -> Split:
-        cutoff = latest_cutoff(corpus.last_day, months_back)
-        return protocol(corpus, corpus.histories, cutoff, months).sample(_READERS_IN_A_WINDOW)
-
-    concepts_by_window: dict[tuple[int, int], ConceptExamples | None] = {}
-    read, new = [], []
-    for back in track(range(1, _WINDOWS + 1), "Learning from the past"):
-        split = window(backtest_split, back * step, step)
-        read.append(paper_examples(split, read_papers.shortlist))
-        concepts_by_window[back * step, step] = concept_examples(split)
-        if has_new_papers(corpus):
-            # New papers take a while to be taken up, so they get two steps where there are two.
-            new.append(
-                paper_examples(
-                    window(new_papers_split, back * step, min(back, 2) * step), new_papers.shortlist
-                )
-            )
-    concepts = _fitted(
-        [some.examples if some else None for some in concepts_by_window.values()],
-        concept_signals.DEFAULT_WEIGHTS,
-    )
+    past = replay(corpus)
     models = Models(
-        _fitted(read, read_papers.DEFAULT_WEIGHTS), _fitted(new, new_papers.DEFAULT_WEIGHTS), concepts
+        fitted(past.read_papers, read_papers.DEFAULT_WEIGHTS),
+        fitted(past.new_papers, new_papers.DEFAULT_WEIGHTS),
+        fitted(past.concepts, concept_signals.DEFAULT_WEIGHTS),
     )
-    if concepts is None:
+    if models.concepts is None:
         return models
-
-    later, earlier = (
-        concepts_by_window.get((back * horizon, horizon))
-        or concept_examples(window(backtest_split, back * horizon, horizon))
-        for back in (1, 2)
+    later, earlier, *_ = (
+        past.concepts
+        if past.months == horizon
+        else [concept_examples(_window(backtest_split, corpus, back * horizon, horizon)) for back in (1, 2)]
     )
-    calibration, check = calibrate(concepts, earlier, later, latest_cutoff(corpus.last_day, horizon))
+    calibration, check = calibrate(models.concepts, earlier, later, latest_cutoff(corpus.last_day, horizon))
     return replace(models, calibration=calibration, check=check)
 
 
-def _fitted(windows: list[Examples | None], defaults: Weights) -> Weights | None:
+def replay(corpus: Corpus) -> Replay:
+    dated = corpus.histories.days[corpus.histories.days != UNDATED]
+    if not len(dated) or np.count_nonzero(corpus.histories.counts) < _LEAST_READERS:
+        return Replay(0)
+    # A window is a year, or less while the history is short.
+    span = (corpus.last_day - np.quantile(dated, 0.02)) / YEAR * 12
+    past = Replay(int(np.clip(span // (_WINDOWS + 1), 1, 12)))
+    for back in track(range(1, _WINDOWS + 1), "Learning from the past"):
+        split = _window(backtest_split, corpus, back * past.months, past.months)
+        past.read_papers.append(paper_examples(split, read_papers.shortlist))
+        past.concepts.append(concept_examples(split))
+        if has_new_papers(corpus):
+            # New papers take a while to be taken up, so they get two windows where there are two.
+            split = _window(new_papers_split, corpus, back * past.months, min(back, 2) * past.months)
+            past.new_papers.append(paper_examples(split, new_papers.shortlist))
+    return past
+
+
+def fitted(windows: Sequence[Examples | None], defaults: Weights) -> Weights | None:
+    """None if there is too little to learn from."""
     examples = [replace(some, emphasis=_OLDER_WINDOW**age) for age, some in enumerate(windows) if some]
     hits = np.concatenate([[], *(some.outcomes.sum(axis=1) for some in examples)])
     if np.count_nonzero(hits) < _LEAST_READERS or hits.sum() < _LEAST_HITS:
         return None
     return fit_ranking(examples, defaults)
+
+
+def _window(protocol: Callable[..., Split], corpus: Corpus, months_back: int, months: int) -> Split:
+    cutoff = latest_cutoff(corpus.last_day, months_back)
+    return protocol(corpus, corpus.histories, cutoff, months).sample(_READERS_IN_A_WINDOW)
