@@ -1,7 +1,7 @@
 """Field precision and speed of the classifiers, as docs/concepts.md reports them.
 
-python benchmarks/classify.py precision ../shared/data --ids odd
-python benchmarks/classify.py speed ../shared/data --peer PYTHON_WITH_SENTENCE_TRANSFORMERS
+python -m benchmarks.classify precision ../shared/data --ids odd
+python -m benchmarks.classify speed ../shared/data --peer PYTHON_WITH_SENTENCE_TRANSFORMERS
 """
 
 import argparse

@@ -1,5 +1,10 @@
 """The public data sets, their windows, and a workspace for each that is kept between runs."""
 
+import gzip
+import json
+import os
+import shutil
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -8,7 +13,7 @@ from foreread import Workspace
 from foreread.classify.vector_cache import user_cache_folder
 from foreread.corpus import Corpus
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
+DATA = Path(os.environ.get("FOREREAD_BENCHMARK_DATA") or Path(__file__).parents[2] / "shared" / "data")
 TAXONOMIES = {"computing": "computing", "ccs": DATA / "taxonomies" / "acm-ccs-2012.xml"}
 
 
@@ -42,3 +47,38 @@ def workspace_of(name: str, taxonomy: str = "computing", classifier: str = "sema
 
 def corpus_of(name: str, taxonomy: str = "computing", classifier: str = "semantic") -> Corpus:
     return workspace_of(name, taxonomy, classifier).corpus()
+
+
+def write_tiny_copy(folder: Path) -> Path:
+    """Each data set's keenest readers with some of their papers, and a few of the labelled papers."""
+    for name in ("taxonomies", "libraries"):
+        shutil.copytree(DATA / name, folder / name, copy_function=shutil.copyfile)
+        (folder / name).chmod(0o700)
+    labelled = "labelled/ccs-papers.jsonl.gz"
+    _write_lines(folder / labelled, _lines(DATA / labelled)[::9])
+    for name in WINDOWS:
+        source, target = DATA / "histories" / name, folder / "histories" / name
+        header, *reads = (line.split(",") for line in _lines(source / "reads.csv.gz"))
+        keenest = [reader for reader, _ in Counter(read[0] for read in reads).most_common(40)]
+        kept = set(
+            sorted({paper for reader, paper, _ in reads if reader in keenest})[
+                :: 1 if name == "csindex" else 5
+            ]
+        )
+        _write_lines(
+            target / "reads.csv.gz",
+            [",".join(it) for it in [header, *reads] if it is header or (it[0] in keenest and it[1] in kept)],
+        )
+        papers = _lines(source / "papers.jsonl.gz")
+        _write_lines(target / "papers.jsonl.gz", [line for line in papers if json.loads(line)["id"] in kept])
+    return folder
+
+
+def _lines(path: Path) -> list[str]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return list(file)
+
+
+def _write_lines(path: Path, lines: list[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress("".join(lines).encode()))

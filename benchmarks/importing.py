@@ -1,21 +1,16 @@
 """How long imports take, in CPU seconds.
 
-python benchmarks/importing.py bibtex ../shared/data/libraries
-python benchmarks/importing.py dataset --papers 500000 --reads 5000000
+python -m benchmarks.importing ../shared/data/libraries
 """
 
 import argparse
-import csv
 import gc
-import json
 import logging
 import random
 import re
-import resource
 import tempfile
 import time
 from collections.abc import Callable
-from datetime import date, timedelta
 from itertools import count, cycle, islice
 from pathlib import Path
 
@@ -52,9 +47,9 @@ def bibtex_text(libraries: Path, entries: int) -> str:
     return "\n\n".join(texts)
 
 
-def bibtex(libraries: Path, scratch: Path) -> None:
+def bibtex(libraries: Path, scratch: Path, size: int) -> None:
     folders = (scratch / str(number) for number in count())
-    for entries, repeats in ((10_000, REPEATS), (100_000, 1)):
+    for entries, repeats in ((size, REPEATS), (10 * size, 1)):
         file = scratch / "library.bib"
         file.write_text(bibtex_text(libraries, entries), encoding="utf-8")
         parse, import_ = (
@@ -69,47 +64,11 @@ def bibtex(libraries: Path, scratch: Path) -> None:
         )
 
 
-def write_data_set(folder: Path, papers: int, reads: int) -> None:
-    """Random papers with abstracts of about 1,000 characters, and reads in no order, 50 a reader."""
-    chance = random.Random(0)
-    words = ["".join(chance.choices("abcdefghijklmnop", k=chance.randint(3, 10))) for _ in range(20_000)]
-    days = [(date(2010, 1, 1) + timedelta(days)).isoformat() for days in range(5000)]
-    with (folder / "papers.jsonl").open("w", encoding="utf-8") as file:
-        for number in range(papers):
-            title, abstract = (" ".join(chance.choices(words, k=length)) for length in (9, 130))
-            paper = {"id": f"p{number}", "title": title, "abstract": abstract, "year": 2000 + number % 25}
-            print(
-                json.dumps(paper | {"authors": chance.choices(words, k=3), "doi": f"10.1000/{number}"}),
-                file=file,
-            )
-    with (folder / "reads.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["user", "paper", "time"])
-        for _ in range(reads):
-            reader, paper_number = chance.randrange(reads // 50), chance.randrange(papers)
-            writer.writerow([reader, f"p{paper_number}", chance.choice(days)])
-
-
-def data_set(papers: int, reads: int, scratch: Path) -> None:
-    write_data_set(scratch, papers, reads)
-    workspace = Workspace(scratch / "workspace")
-    seconds = cpu_seconds(lambda: workspace.import_(scratch))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # kilobytes on Linux
-    size = workspace.database.path.stat().st_size / 2**20
-    print(f"{papers:,} papers, {reads:,} reads: {seconds:.0f} s, peak {peak:.0f} MB, database {size:.0f} MB")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    jobs = parser.add_subparsers(dest="job", required=True)
-    jobs.add_parser("bibtex").add_argument("libraries", type=Path)
-    sizes = jobs.add_parser("dataset")
-    sizes.add_argument("--papers", type=int, default=500_000)
-    sizes.add_argument("--reads", type=int, default=5_000_000)
+    parser.add_argument("libraries", type=Path)
+    parser.add_argument("--entries", type=int, default=10_000, help="and then ten times as many")
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)  # bibtexparser remarks on every odd entry
     with tempfile.TemporaryDirectory() as scratch:
-        if arguments.job == "bibtex":
-            bibtex(arguments.libraries, Path(scratch))
-        else:
-            data_set(arguments.papers, arguments.reads, Path(scratch))
+        bibtex(arguments.libraries, Path(scratch), arguments.entries)

@@ -1,5 +1,7 @@
 """foreread beside its peers, as ratios of wall-clock times from one run. Every side may use every core."""
 
+import compileall
+import inspect
 import shutil
 import statistics
 import subprocess
@@ -186,6 +188,8 @@ def saving(scale: float) -> Iterator[Row]:
 
 
 def start_up(scale: float) -> Iterator[Row]:
+    compileall.compile_dir(Path(inspect.getfile(Workspace)).parents[1], quiet=1)  # as pip does
+
     def command(*words: object) -> float:
         subprocess.run(list(map(str, words)), check=True, capture_output=True)
         return seconds(lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True), 7)

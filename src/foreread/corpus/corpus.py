@@ -47,6 +47,10 @@ class Corpus:
             self._derived[build, arguments] = build(self, *arguments)
         return self._derived[build, arguments]  # type: ignore[no-any-return]
 
+    def forget(self) -> None:
+        """Free what was derived. It refers back to the corpus, so it would linger until a full collection."""
+        self._derived.clear()
+
     def rows_of(self, readers: Histories) -> Ints:
         """Where those readers stand in the corpus, so that nobody is their own neighbour."""
         return np.array([self._reader_rows.get(name, NOTHING) for name in readers.names], np.int64)

@@ -1,6 +1,7 @@
 """The workspace's past, replayed: signals at earlier cut-offs, against what was really read next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -42,11 +43,14 @@ def learn(corpus: Corpus, horizon: int) -> Models:
     )
     if models.concepts is None:
         return models
-    later, earlier, *_ = (
-        past.concepts
-        if past.months == horizon
-        else [concept_examples(_window(backtest_split, corpus, back * horizon, horizon)) for back in (1, 2)]
-    )
+
+    def horizons_back(back: int) -> ConceptExamples | None:
+        if horizon == past.months:
+            return past.concepts[back - 1]
+        with _window(backtest_split, corpus, back * horizon, horizon) as split:
+            return concept_examples(split)
+
+    later, earlier = horizons_back(1), horizons_back(2)
     calibration, check = calibrate(models.concepts, earlier, later, latest_cutoff(corpus.last_day, horizon))
     return replace(models, calibration=calibration, check=check)
 
@@ -59,13 +63,13 @@ def replay(corpus: Corpus) -> Replay:
     span = (corpus.last_day - np.quantile(dated, 0.02)) / YEAR * 12
     past = Replay(int(np.clip(span // (_WINDOWS + 1), 1, 12)))
     for back in track(range(1, _WINDOWS + 1), "Learning from the past"):
-        split = _window(backtest_split, corpus, back * past.months, past.months)
-        past.read_papers.append(paper_examples(split, read_papers.shortlist))
-        past.concepts.append(concept_examples(split))
+        with _window(backtest_split, corpus, back * past.months, past.months) as split:
+            past.read_papers.append(paper_examples(split, read_papers.shortlist))
+            past.concepts.append(concept_examples(split))
         if has_new_papers(corpus):
             # New papers take a while to be taken up, so they get two windows where there are two.
-            split = _window(new_papers_split, corpus, back * past.months, min(back, 2) * past.months)
-            past.new_papers.append(paper_examples(split, new_papers.shortlist))
+            with _window(new_papers_split, corpus, back * past.months, min(back, 2) * past.months) as split:
+                past.new_papers.append(paper_examples(split, new_papers.shortlist))
     return past
 
 
@@ -78,6 +82,8 @@ def fitted(windows: Sequence[Examples | None], defaults: Weights) -> Weights | N
     return fit_ranking(examples, defaults)
 
 
-def _window(protocol: Callable[..., Split], corpus: Corpus, months_back: int, months: int) -> Split:
-    cutoff = latest_cutoff(corpus.last_day, months_back)
-    return protocol(corpus, corpus.histories, cutoff, months).sample(_READERS_IN_A_WINDOW)
+@contextmanager
+def _window(protocol: Callable[..., Split], corpus: Corpus, months_back: int, months: int) -> Iterator[Split]:
+    split = protocol(corpus, corpus.histories, latest_cutoff(corpus.last_day, months_back), months)
+    yield split.sample(_READERS_IN_A_WINDOW)
+    split.corpus.forget()

@@ -18,19 +18,27 @@ class Pool:
 
     def __init__(self, tastes: Tastes, allowed: Mask) -> None:
         self.tastes, self.papers = tastes, np.flatnonzero(allowed)
-        self.rough = np.zeros((len(tastes.readers), len(self.papers)), np.float32)
-        held = allowed[tastes.readers.papers]
-        self.rough[
-            tastes.readers.readers[held], np.searchsorted(self.papers, tastes.readers.papers[held])
-        ] = -np.inf
+        self._allowed, self._columns = allowed, np.cumsum(allowed, dtype=np.int32) - 1
+        self.rough = self.narrowed(
+            tastes.readers.matrix(np.full(len(tastes.readers.papers), -np.inf, np.float32))
+        )
 
-    def add_products(self, queries: Floats, vectors: Floats) -> None:
-        """Add each reader's query times each paper's vector."""
+    def narrowed(self, matrix: sparse.csr_array) -> Floats:
+        """Readers × all papers, as dense rows over the pool."""
+        inside = np.flatnonzero(self._allowed[matrix.indices])
+        entries = (
+            matrix.data[inside],
+            self._columns[matrix.indices[inside]],
+            np.searchsorted(inside, matrix.indptr),
+        )
+        return np.asarray(sparse.csr_array(entries, shape=(matrix.shape[0], len(self.papers))).toarray())
+
+    def products(self, queries: Floats, rows: Floats | sparse.csr_array) -> Floats:
+        """Each reader's query times the row of each paper in the pool."""
         # Gathering a row costs about as much as multiplying it with a dozen queries.
-        if len(self.papers) * (len(queries) + 12) < len(vectors) * len(queries):
-            self.rough += queries @ vectors[self.papers].T
-        else:
-            self.rough += (queries @ vectors.T).take(self.papers, axis=1)
+        if len(self.papers) * (len(queries) + 12) < rows.shape[0] * (len(queries) + 3):
+            return np.asarray(queries @ rows[self.papers].T)
+        return np.asarray((queries @ rows.T)[:, self.papers])
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,10 @@ class Candidates(Shortlist):
     def drawn(cls, pool: Pool, links: Mapping[str, sparse.csr_array], weights: Weights, length: int) -> Self:
         """The best by rough score, text and `links`: signals of readers × papers that are mostly zero."""
         tastes = pool.tastes
-        pool.add_products(
+        pool.rough += pool.products(
             (weights["text"] + weights["nearest paper"]) * tastes.direction, tastes.texts.vectors
         )
-        linked = {name: link[:, pool.papers].toarray() for name, link in links.items()}
+        linked = {name: pool.narrowed(link) for name, link in links.items()}
         for name, signal in linked.items():
             pool.rough += np.float32(weights[name]) * signal
         places = promising(pool.rough, length)

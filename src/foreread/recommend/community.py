@@ -22,7 +22,10 @@ class Neighbours:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus = corpus
         self.settings = settings
-        self.communities = corpus.derived(Communities)
+
+    @property
+    def communities(self) -> Communities:
+        return self.corpus.derived(Communities)
 
     def members(self, readers: Histories) -> Ints:
         return self.communities.neighbours(readers, self.settings.neighbours_h)[0]

@@ -86,7 +86,7 @@ class Foreread:
             pool.rough += bias[pool.papers]
             if explore:
                 pool.rough += selection.novelty_bonus(
-                    (corpus.carries[pool.papers] @ entering[:, :-1].T).T, explore
+                    pool.products(entering[:, :-1], corpus.carries), explore
                 )
             candidates = shelf.shortlist(pool, request.top)
             scores = candidates.scores(shelf.weights) + bias[candidates.items]

@@ -55,7 +55,9 @@ def shortlist(pool: Pool, top: int) -> Candidates:
 def add_readership(pool: Pool) -> None:
     """Add to the rough scores who reads each paper, and how much."""
     tastes = pool.tastes
-    pool.add_products(DEFAULT_WEIGHTS["audience"] * _own_audience(tastes), tastes.readership.audiences)
+    pool.rough += pool.products(
+        DEFAULT_WEIGHTS["audience"] * _own_audience(tastes), tastes.readership.audiences
+    )
     pool.rough += tastes.corpus.derived(_rough_standing)[pool.papers]
 
 

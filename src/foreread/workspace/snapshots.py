@@ -1,5 +1,6 @@
 """Keeping the arrays that answers come from up to date."""
 
+import gc
 import os
 import threading
 from collections.abc import Sequence
@@ -43,6 +44,7 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             snapshot, settings = self._current([]), self.settings
             warm_up(snapshot.corpus, settings, snapshot.models(snapshot.corpus, settings.horizon))
             self._latest = snapshot
+        gc.collect()  # the old snapshot's arrays are large, and held by cycles
 
     def corpus(self, as_of: date | None = None, *, cluster: str | None = None) -> Corpus:
         """The read-only arrays that the methods work on, for experiments of your own.
