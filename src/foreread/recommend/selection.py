@@ -32,7 +32,9 @@ def select(
     """
     readers, entering = np.arange(len(papers)), entering.copy()
 
-    def bonus(concepts: Ints) -> Floats:
+    def bonus(concepts: Ints) -> Floats | float:
+        if not explore:
+            return 0
         novelty = sum(at(entering, concepts[:, :, slot]) for slot in range(concepts.shape[2]))
         return novelty_bonus(np.asarray(novelty), explore)
 

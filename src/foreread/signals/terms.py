@@ -34,8 +34,8 @@ class RareTerms:
         The roots keep one large interest from drowning the others, and one strong match the next.
         """
         own = np.unique(weights.indices)
-        profiles = (weights[:, own] @ self._rows(own)).sqrt()
-        return (unit_sparse_rows(profiles) @ self._papers_by_term).sqrt()
+        profiles = _roots(weights[:, own] @ self._rows(own))
+        return _roots(unit_sparse_rows(profiles) @ self._papers_by_term)
 
     def _rows(self, papers: Ints, indexed: Mask | None = None) -> sparse.csr_array:
         counts = self._terms[papers]
@@ -46,3 +46,7 @@ class RareTerms:
         rows.data *= self._is_rare[counts.indices] & (True if indexed is None else indexed[owners])
         rows.eliminate_zeros()
         return rows.copy()
+
+
+def _roots(matrix: sparse.csr_array) -> sparse.csr_array:
+    return with_data(matrix, np.sqrt(matrix.data))  # SciPy's own `sqrt` sorts every row first
