@@ -26,7 +26,7 @@ from foreread.settings import Settings
 Values = dict[str, Floats]
 _TUNING_READERS = 1000
 _NEW_PAPER_READERS = 600  # at most: an SVM on 30,000 abstracts takes its time
-_TUNING_READERS_IF_SLOW = 300  # for baselines that fit a classifier for each reader
+_TUNING_READERS_IF_SLOW = 200  # for baselines that fit a classifier for each reader
 
 
 @dataclass(frozen=True)

@@ -233,7 +233,7 @@ class SupportVectors(OneClassifierEach):
 
     c: float
     vocabulary: int
-    grid: ClassVar = {"c": [0.01, 0.1, 1], "vocabulary": [20_000, 1_000_000]}
+    grid: ClassVar = {"c": [0.01, 0.1, 1, 10], "vocabulary": [20_000, 10_000_000]}
 
     def fit(self, papers: Ints) -> Floats:
         from sklearn.svm import LinearSVC

@@ -16,7 +16,7 @@ from foreread.arrays import Floats, Ints, Mask, ends_of, unit_rows
 from foreread.records import Paper
 
 # Words, names and venues are hashed to columns, so that no vocabulary can carry the future into a backtest.
-TERM_COLUMNS = 2**19
+TERM_COLUMNS = 2**23
 NAME_COLUMNS = 2**19
 VENUE_COLUMNS = 2**12
 _PROJECTED_DIMENSIONS = 384

@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Floats, Mask, unit_rows, unit_sparse_rows, with_data
+from foreread.arrays import Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
 from foreread.corpus import Corpus
 
 _DIMENSIONS = 192
 _RIDGE = 2.0  # in units of the mean variance
 _SAMPLE = 20_000  # papers that are enough for a covariance
-_ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 20_000
 
 
 class Texts:
@@ -28,8 +28,8 @@ class Texts:
         # against all others would give, at the cost of one covariance for everybody.
         self._whitening = axes / np.sqrt(variances.clip(min=0) + _RIDGE * variances.sum() / len(axes) + 1e-6)
         self.vectors = np.empty((len(raw), len(variances)), np.float32)
-        for start in range(0, len(raw), _ROWS_AT_ONCE):
-            self.vectors[start : start + _ROWS_AT_ONCE] = self.whitened(raw[start : start + _ROWS_AT_ONCE])
+        for start in range(0, len(raw), ROWS_AT_ONCE):
+            self.vectors[start : start + ROWS_AT_ONCE] = self.whitened(raw[start : start + ROWS_AT_ONCE])
 
     def whitened(self, vectors: Floats) -> Floats:
         return unit_rows((vectors - self._mean) @ self._whitening)
@@ -46,13 +46,13 @@ class Texts:
         return self.authors.T.tocsr()
 
 
-def holders_of(matrix: sparse.csr_array, papers: Mask) -> Floats:
+def holders_of(matrix: sparse.csr_array, papers: Mask) -> Ints:
     """How many of those papers have each column."""
-    holders, rows = np.zeros(matrix.shape[1], np.float32), np.flatnonzero(papers)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        holders += np.bincount(matrix[rows[start : start + _ROWS_AT_ONCE]].indices, minlength=len(holders))
+    holders, rows = np.zeros(matrix.shape[1], np.int32), np.flatnonzero(papers)
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        np.add.at(holders, matrix[rows[start : start + ROWS_AT_ONCE]].indices, np.int32(1))
     return holders
 
 
-def rarity(holders: Floats, papers: int) -> Floats:
-    return np.asarray(np.log((papers + 2) / (holders + 1)))
+def rarity(holders: Ints, papers: int) -> Floats:
+    return np.asarray(np.log((papers + 2) / (holders.astype(np.float32) + 1)))

@@ -23,7 +23,7 @@ from foreread.store.arrays import Arrays, load_arrays, save_arrays
 from foreread.store.database import Database
 from foreread.taxonomy.tree import Taxonomy
 
-_LAYOUT = 2  # raise it when `Content.of` changes
+_LAYOUT = 3  # raise it when `Content.of` changes
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
