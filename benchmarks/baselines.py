@@ -233,7 +233,7 @@ class SupportVectors(OneClassifierEach):
 
     c: float
     vocabulary: int
-    grid: ClassVar = {"c": [0.01, 0.1, 1, 10], "vocabulary": [20_000, 10_000_000]}
+    grid: ClassVar = {"c": [0.01, 0.1, 1, 10], "vocabulary": [20_000]}
 
     def fit(self, papers: Ints) -> Floats:
         from sklearn.svm import LinearSVC
@@ -246,6 +246,12 @@ class SupportVectors(OneClassifierEach):
             .fit(known_rows, held)
             .coef_[0]
         )
+
+
+class SupportVectorsOnAllTerms(SupportVectors):
+    """The same without arxiv-sanity's cap on the vocabulary."""
+
+    grid: ClassVar = SupportVectors.grid | {"vocabulary": [10_000_000]}
 
 
 @dataclass
@@ -265,7 +271,12 @@ class LogisticEmbeddings(OneClassifierEach):
         return vectors @ model.fit(vectors[rows], np.arange(len(rows)) < len(papers)).coef_[0]
 
 
-TEXT_BASELINES = {"SVM": SupportVectors, "logistic": LogisticEmbeddings, "mean embedding": MeanEmbedding}
+TEXT_BASELINES = {
+    "SVM": SupportVectors,
+    "SVM on all terms": SupportVectorsOnAllTerms,
+    "logistic": LogisticEmbeddings,
+    "mean embedding": MeanEmbedding,
+}
 BASELINES = {
     "all-time popular": AllTimePopular,
     "recently popular": RecentlyPopular,
