@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Floats, Mask, unit_rows, with_data
+from foreread.arrays import Floats, Mask, ones_at, unit_rows, with_data
 from foreread.corpus import Corpus
+from foreread.corpus.days import YEAR
 from foreread.learn.models import Weights
 from foreread.signals.readership import Readership, years_between
 from foreread.signals.shortlist import Shortlist, at, promising
@@ -15,6 +16,7 @@ from foreread.trees.dntc import paper_trees
 DEFAULT_WEIGHTS: Weights = {
     "popularity": 0.3,
     "supply": 0.07,
+    "newcomers": 0.1,
     "audience": 1.3,
     "text": 2.2,
     "parent": 0.06,
@@ -54,6 +56,7 @@ class Concepts:
             return np.asarray(np.log(papers @ carries / (papers.sum() + 100) + 0.001), np.float32)
 
         self.standing = {
+            "newcomers": np.log(_entry_rates(corpus) + 0.002, dtype=np.float32),
             "popularity": popularity(readership.reads(half_life=0.25).sum(axis=0)),
             "supply": popularity(
                 corpus.known * 0.5 ** years_between(corpus.catalogue.published, corpus.last_day)
@@ -63,6 +66,15 @@ class Concepts:
         self.by_venue = sparse.csr_array(by_venue * (1 / (by_venue.sum(axis=1) + 5))[:, None])
         self.on_both = (carried.T @ carried).tocsr()
         self.together = sparse.csr_array(self.on_both * (1 / (self.on_both.sum(axis=1) + 2))[:, None])
+
+
+def _entry_rates(corpus: Corpus) -> Floats:
+    """Of the readers who read on in the last year and had not entered a concept, the share who did."""
+    everyone = corpus.histories
+    earlier = everyone.where(everyone.days <= corpus.last_day - int(YEAR))
+    went_on = ((earlier.counts > 0) & (earlier.counts < everyone.counts)).astype(np.float32)
+    before, now = (went_on @ ones_at(corpus.concepts_of(histories)) for histories in (earlier, everyone))
+    return np.asarray((now - before + 0.1) / (went_on.sum() - before + 10))
 
 
 def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
