@@ -1,7 +1,6 @@
 """The `digest` command."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -106,6 +105,8 @@ def digest(
 
 def _write(path: Path, text: str) -> None:
     """Whole or not at all, since a web server may be handing the file out."""
+    from foreread.scratch import scratch_beside
+
     path = path.expanduser()
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         path.write_text(text, encoding="utf-8")
@@ -113,8 +114,8 @@ def _write(path: Path, text: str) -> None:
     path = path.resolve()
     if not path.parent.is_dir():
         raise click.UsageError(f"There is no folder {path.parent}; make it, or choose another --output.")
-    with TemporaryDirectory(dir=path.parent, prefix=".foreread-") as scratch:
-        draft = Path(scratch, path.name)
+    with scratch_beside(path) as scratch:
+        draft = scratch / path.name
         draft.write_text(text, encoding="utf-8")
         if path.exists():
             draft.chmod(path.stat().st_mode)

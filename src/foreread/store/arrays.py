@@ -1,13 +1,15 @@
 """Named arrays in one file of the cache, with a stamp that says what produced them."""
 
-import tempfile
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from foreread.scratch import scratch_beside
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -15,10 +17,12 @@ Arrays = dict[str, NDArray[Any]]
 def save_arrays(path: Path, stamp: str, arrays: Mapping[str, Any]) -> None:
     """Readers see the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / path.name
+    # The cache may be deleted at any moment.
+    with suppress(FileNotFoundError), scratch_beside(path) as scratch:
+        draft = scratch / path.name
         np.savez(draft, allow_pickle=False, stamp=stamp, **arrays)
-        draft.replace(path)
+        with suppress(PermissionError):  # Windows refuses while another process reads the old file
+            draft.replace(path)
 
 
 def load_arrays(path: Path, stamp: str) -> Arrays | None:

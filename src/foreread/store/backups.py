@@ -4,11 +4,11 @@ import os
 import zlib
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from foreread.errors import ForereadError
 from foreread.formats.streams import unpacking_limit
+from foreread.scratch import scratch_beside
 from foreread.store.database import Database
 
 _REVISION_GAP = 1_000_000  # more than a busy workspace can add while it is being restored
@@ -20,8 +20,8 @@ def write(database: Database, settings_file: Path, path: Path) -> None:
         raise ForereadError(f"Cannot write {path}; name a file in a folder that exists, like backup.zip.")
     if path.exists() and not _is_backup(path, database):
         raise ForereadError(f"{path} exists and is not a backup; choose another name.")
-    with TemporaryDirectory(dir=path.parent, prefix=".foreread-") as scratch:
-        copy, packed = Path(scratch, "copy"), Path(scratch, "packed")
+    with scratch_beside(path) as scratch:
+        copy, packed = scratch / "copy", scratch / "packed"
         database.execute("VACUUM INTO ?", str(copy))
         packed.touch(mode=0o600)
         with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
@@ -38,8 +38,8 @@ def restore(database: Database, settings_file: Path, path: Path, *, replace: boo
         raise ForereadError(f"{path} is not a foreread backup; give a file that `foreread backup` wrote.")
     if not replace and database.value("SELECT 1 FROM papers UNION ALL SELECT 1 FROM readers"):
         raise ForereadError("This workspace is not empty; restore into a new one, or pass --replace.")
-    with TemporaryDirectory(dir=database.path.parent, prefix=".foreread-") as scratch:
-        copy_file, settings = _unpack(path, [database.path.name, settings_file.name], Path(scratch))
+    with scratch_beside(database.path) as scratch:
+        copy_file, settings = _unpack(path, [database.path.name, settings_file.name], scratch)
         with closing(_open_copy(copy_file, path)) as copy:
             # No cache or running server may take the restored state for one that it has seen.
             ahead = database.value("SELECT max(revision) FROM revisions") + _REVISION_GAP

@@ -1,0 +1,31 @@
+"""Room to make a file beside its place, so that it can be moved there whole."""
+
+import errno
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from foreread.errors import ForereadError
+
+_PREFIX = ".foreread-unfinished-"
+_ABANDONED_SECONDS = 24 * 3600  # a younger one may belong to a process that is still at work
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A private folder that lasts for the block. Those that killed processes left there are cleared away."""
+    for folder in path.parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=_PREFIX, ignore_cleanup_errors=True) as scratch:
+            yield Path(scratch)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise ForereadError(f"Cannot write {path} ({error.strerror}); free some space and retry.") from error
