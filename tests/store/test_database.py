@@ -172,3 +172,8 @@ def test_a_writer_waits_for_another_however_long_it_takes(workspace):
     workspace.database.connection.set_trace_callback(give_way_at_the_second_attempt)
     assert workspace.add([entry()], source="file").added == 1
     assert attempts.count("BEGIN IMMEDIATE") == 2
+
+
+def test_too_old_an_sqlite_is_named(run, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "3.35 or later" in run("readers", status=1).stderr

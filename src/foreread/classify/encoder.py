@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -118,7 +119,8 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            words, source = self._carried or (self._tokenizer_text(), self._network_file)
+            path = os.fsencode(self._network_file).decode()  # ONNX Runtime takes UTF-8, whatever the locale
+            words, source = self._carried or (self._tokenizer_text(), path)
             tokenizer = Tokenizer.from_str(words)
             tokenizer.padding = None
             tokenizer.truncation = Truncation(max_length=MAX_TOKENS)

@@ -19,12 +19,16 @@ from foreread.cli import (
     sources,
     steering,
 )
-from foreread.cli.terminal import Notices, ProgressBars, plain
+from foreread.cli.terminal import Notices, ProgressBars, plain, prepare_output
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.progress import reporting_to
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        prepare_output()
+        return super().main(*arguments, **options)
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)

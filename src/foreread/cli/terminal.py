@@ -1,6 +1,7 @@
 """Results go to standard output; progress and notices to standard error."""
 
 import dataclasses
+import io
 import json
 import logging
 import re
@@ -21,6 +22,16 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def plain(text: object) -> str:
     """Users' text without the characters that a terminal would obey."""
     return _CONTROL_CHARACTERS.sub("", str(text))
+
+
+def prepare_output() -> None:
+    """Files and pipes get UTF-8, on Windows too. A terminal shows ? for what its encoding lacks."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if sys.stdout.isatty():
+        sys.stdout.reconfigure(errors="replace")
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a path keeps its bytes
 
 
 def print_json(value: object) -> None:

@@ -24,6 +24,10 @@ class Database:
     """One SQLite file, with a connection for each thread."""
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):  # Python takes the system's, which may be years older
+            raise ForereadError(
+                f"This Python has SQLite {sqlite3.sqlite_version}; use one with 3.35 or later."
+            )
         self.path = path
         self._local = threading.local()
         self._migrate()

@@ -23,7 +23,10 @@ _STRETCH = 64  # trees checked at once for any that comes close
 
 
 def _compiled(function: F) -> F:
-    return numba.njit(cache=True, nogil=True)(function)  # type: ignore[return-value]
+    try:
+        return numba.njit(cache=True, nogil=True)(function)  # type: ignore[return-value]
+    except (RuntimeError, UnicodeError):  # Numba has no folder that it can write in, or cannot name one
+        return numba.njit(nogil=True)(function)  # type: ignore[return-value]
 
 
 @_compiled
