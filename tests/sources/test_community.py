@@ -83,6 +83,9 @@ def test_a_finished_community_costs_nothing_until_there_is_news(small, openalex)
 @pytest.mark.parametrize("author", [ORCID, "Self, Author B."])
 def test_a_reader_who_says_who_they_are_meets_neither_themselves_nor_their_papers(small, openalex, author):
     publish(openalex, "s", 2019, ["Author Self"], "awz")
+    small.add_source("openalex", "community")
+    sync(small)
+    assert "Author Self" in authors(small)
     small.add_source("openalex", "community", author=author)
     sync(small)
     assert list(authors(small)) == ["Near"]

@@ -208,3 +208,7 @@ def test_an_orcid_is_checked_before_it_is_sent(workspace):
         workspace.add_source("openalex", "0000-0002-1825-0098")
     workspace.add_source("openalex", ORCID)
     assert "no works for the ORCID" in sync(workspace).error
+
+
+def test_several_identifiers_on_a_line_all_count(workspace, five):
+    assert workspace.import_ids(["10.5555/a,10.5555/b; see also https://doi.org/10.5555/c."]).added == 3

@@ -72,20 +72,12 @@ class _Builder:
         sync, unread = self.sync, self.works.keys() - self.seeds
         # Until one of their other references has arrived, an author would only mirror the library.
         members = [member for member in self.members() if not unread.isdisjoint(member.reads)]
-        # Nobody needs to be told of their own papers.
-        themselves, seeds = (
-            authors_among(self.works.values(), self.selves[sync.source.reader]),
-            set(self.seeds),
-        )
-        entries = [
-            work.entry
-            for work in self.received.values()
-            if work.links.id in seeds or themselves.isdisjoint(author.id for author in work.links.authors)
-        ]
+        own = self._own_works()
         with sync.saving():
             if sync.private:
                 raise ForereadError(PRIVATE_LIBRARY)
-            sync.add(entries, candidates=True)
+            sync.withdraw(own)
+            sync.add([work.entry for key, work in self.received.items() if key not in own], candidates=True)
             sources.save_citing_works(
                 sync.database, sync.source.id, (work.links for work in self.received.values())
             )
@@ -101,6 +93,12 @@ class _Builder:
             f"The community has {len(members):,} authors and {len(self.works):,} papers, "
             f"found through {len(self.seeds):,} of the library's {len(self.library):,}."
         )
+
+    def _own_works(self) -> set[str]:
+        """Those that the reader wrote but does not hold, of which they need not be told."""
+        selves = authors_among(self.works.values(), self.selves[self.sync.source.reader])
+        written = {key for key, work in self.works.items() if any(one.id in selves for one in work.authors)}
+        return written.difference(self.seeds)
 
     def _keep(self, works: Iterable[Work]) -> None:
         for work in works:
@@ -134,9 +132,7 @@ class _Builder:
 
     def _read_searches(self, field: str, calls: int) -> None:
         """A page at a time from whichever search has had the fewest."""
-        for _ in track(
-            range(calls), "Finding citing works" if field == "cites" else "Fetching authors' works"
-        ):
+        for _ in track(range(calls), "Searching OpenAlex"):
             if len(self.works) >= MOST_WORKS:
                 self.searches = [one for one in self.searches if _SINCE in one.filter]
             waiting = [one for one in self.searches if one.cursor and one.filter.startswith(field)]

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from importlib.metadata import version
 from time import monotonic, sleep
 from typing import Any, Self, TypeVar
@@ -69,6 +70,7 @@ class _Turn:
 
 
 _turns: dict[str, _Turn] = {}
+_tls = cache(httpx.create_ssl_context)  # reading the certificates takes longer than most requests
 
 
 class Client:
@@ -81,7 +83,7 @@ class Client:
         self._turn = _turns.setdefault(self._url, _Turn())
         self._keyed = bool(headers)
         ours = {"User-Agent": f"foreread/{version('foreread')}", "Accept-Encoding": "gzip"}
-        self._http = httpx.Client(headers=ours | dict(headers or {}), timeout=SILENCE_SECONDS)
+        self._http = httpx.Client(headers=ours | dict(headers or {}), timeout=SILENCE_SECONDS, verify=_tls())
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,7 @@
 """What OpenAlex adds to one reader's library: abstracts, papers named by identifier, and their own works."""
 
 import logging
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import date, timedelta
@@ -19,6 +20,9 @@ from foreread.store.identity import Identity, alike
 logger = logging.getLogger(__name__)
 
 ASK_AGAIN_AFTER = timedelta(days=90)
+_BETWEEN_IDENTIFIERS = re.compile(
+    r"\s+|[,;](?=10\.[0-9]{4,9}/|[0-9]{4}\.[0-9]{4}|http|doi:|arxiv:)", re.IGNORECASE
+)
 
 
 def sync_abstracts(sync: Sync) -> None:
@@ -79,13 +83,14 @@ def sync_orcid(sync: Sync) -> None:
 
 
 def entries_named(lines: Iterable[str]) -> list[Entry | Skipped]:
-    """One result for each line that is not blank or a comment. If a service fails, the rest are skipped."""
-    named = {
-        f"line {number}": _identified(line)
+    """A result for each identifier or line without one. If a service fails, the rest are skipped."""
+    named = [
+        (f"line {number}", paper)
         for number, line in enumerate(lines, 1)
         if line.strip() and not line.lstrip().startswith("#")
-    }
-    wanted = {doi: paper for paper in named.values() if (doi := doi_of(paper))}
+        for paper in _papers_in(line)
+    ]
+    wanted = {doi: paper for _, paper in named if (doi := doi_of(paper))}
     found: dict[str, Paper] = {}
     missing = "not known to OpenAlex or arXiv"
     logger.info("Looking up %d papers: about %s.", len(wanted), cost_in_words(len(list(batches(wanted)))))
@@ -107,14 +112,18 @@ def entries_named(lines: Iterable[str]) -> list[Entry | Skipped]:
         Entry(found[doi], where)
         if (doi := doi_of(paper)) in found
         else Skipped(where, f"{doi} is {missing}" if doi else "no DOI or arXiv id")
-        for where, paper in named.items()
+        for where, paper in named
     ]
 
 
-def _identified(line: str) -> Paper:
-    line = line[:2000].strip().strip("\"',;")
-    arxiv = clean_arxiv(line)
-    return Paper("", doi=None if arxiv else clean_doi(line), arxiv=arxiv)
+def _papers_in(line: str) -> list[Paper]:
+    """Each with nothing but its identifier; one without any, if the line names none."""
+    papers: dict[Paper, None] = {}
+    for word in _BETWEEN_IDENTIFIERS.split(line):
+        arxiv = clean_arxiv(word := word[:2000].strip("\"',;"))
+        if arxiv or (doi := clean_doi(word)):
+            papers[Paper("", arxiv=arxiv) if arxiv else Paper("", doi=doi)] = None
+    return list(papers) or [Paper("")]
 
 
 def _dated(work: Work, day: str | None) -> Entry | Skipped:
