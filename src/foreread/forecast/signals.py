@@ -11,19 +11,15 @@ from foreread.signals.readership import Readership, years_between
 from foreread.signals.shortlist import Shortlist, at, promising
 from foreread.signals.tastes import Tastes
 from foreread.signals.texts import Texts
-from foreread.trees.dntc import paper_trees
 
 DEFAULT_WEIGHTS: Weights = {
-    "popularity": 0.3,
-    "supply": 0.07,
+    "popularity": 0.4,
+    "supply": 0.15,
     "newcomers": 0.1,
     "audience": 1.3,
-    "text": 2.2,
-    "parent": 0.06,
-    "co-occurrence": 0.22,
+    "text": 2.8,
     "venues": 0.18,
-    "community": 0.09,
-    "co-readers": 0.12,
+    "community": 0.15,
     "collaborators": 0.11,
 }
 
@@ -37,12 +33,10 @@ class Concepts:
         texts, readership = corpus.derived(Texts), corpus.derived(Readership)
         carries, known = corpus.carries, np.flatnonzero(corpus.known)
         carried = carries[known]
-        self.parents = np.array(
-            [above[0] if above else own for own, above in enumerate(corpus.taxonomy.parents)]
-        )
         # An inner concept that no paper carries is a heading rather than a topic.
-        self.enterable = carried.sum(axis=0) > 0
-        self.enterable[np.setdiff1d(np.arange(len(self.parents)), self.parents)] = True
+        self.enterable = np.ones(len(corpus.taxonomy), bool)
+        self.enterable[[parent for parents in corpus.taxonomy.parents for parent in parents]] = False
+        self.enterable |= carried.sum(axis=0) > 0
         self.vectors = unit_rows(
             (carries.T * corpus.known) @ texts.vectors + texts.whitened(corpus.catalogue.concept_vectors)
         )
@@ -65,7 +59,6 @@ class Concepts:
         by_venue = corpus.content.venues.T @ (carries * readership.recent.sum(axis=0)[:, None])
         self.by_venue = sparse.csr_array(by_venue * (1 / (by_venue.sum(axis=1) + 5))[:, None])
         self.on_both = (carried.T @ carried).tocsr()
-        self.together = sparse.csr_array(self.on_both * (1 / (self.on_both.sum(axis=1) + 2))[:, None])
 
 
 def _entry_rates(corpus: Corpus) -> Floats:
@@ -87,11 +80,8 @@ def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
     signals = {name: np.broadcast_to(signal, barred.shape) for name, signal in known.standing.items()} | {
         "audience": tastes.distinctive @ known.audiences.T,
         "text": tastes.direction @ known.vectors.T,
-        "parent": logged(tastes.weights @ corpus.derived(paper_trees), 0.01)[:, known.parents],
-        "co-occurrence": logged(tastes.weights @ corpus.carries @ known.together, 0.002),
         "venues": logged(tastes.weights @ corpus.content.venues @ known.by_venue, 0.0005),
         "community": logged(tastes.community @ known.held, 0.05),
-        "co-readers": logged(tastes.co_readers @ known.held, 0.05),
         "collaborators": logged(tastes.collaborators @ known.held, 0.05),
     }
     rough = np.where(barred | ~known.enterable, -np.inf, np.float32(0))

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from foreread.arrays import Floats, Ints, unit_rows
+from foreread.arrays import Floats, unit_rows
 from foreread.corpus import Corpus
-from foreread.corpus.days import NEVER, UNDATED
 from foreread.learn.models import Weights
 from foreread.recommend.candidates import Candidates, Pool, author_signal, logged
 from foreread.signals.readership import Readership, years_between
@@ -20,7 +19,6 @@ DEFAULT_WEIGHTS: Weights = {
     "community": 0.09,
     "co-readers": 0.03,
     "collaborators": 0.16,
-    "passed over": -0.3,
     "popularity": 0.11,
     "acclaim": 0.1,
     "age": -0.23,
@@ -44,10 +42,7 @@ def shortlist(pool: Pool, top: int) -> Candidates:
     papers = candidates.items
     candidates.signals.update(
         {name: signal[papers] for name, signal in tastes.corpus.derived(_standing).items()}
-        | {
-            "audience": dots(readership.audiences[papers], _own_audience(tastes)),
-            "passed over": _passed_over(tastes, papers),
-        }
+        | {"audience": dots(readership.audiences[papers], _own_audience(tastes))}
     )
     return candidates
 
@@ -68,16 +63,6 @@ def _own_audience(tastes: Tastes) -> Floats:
     return unit_rows((own - readership.usual_audience) * own.any(axis=1, keepdims=True))
 
 
-def _passed_over(tastes: Tastes, papers: Ints) -> Floats:
-    """How often an ordinary reader would have met the paper in the reads made since it appeared."""
-    readers = tastes.readers
-    timeline = np.sort(readers.readers * NEVER + readers.days)
-    since = tastes.readership.first_read[papers].clip(UNDATED + 1, NEVER - 1)
-    earlier = np.searchsorted(timeline, np.arange(len(readers))[:, None] * NEVER + since)
-    chances = (readers.ends[1:, None] - earlier).astype(np.float32)
-    return np.asarray(np.log1p(chances * tastes.corpus.derived(_share_of_reads)[papers]))
-
-
 def _standing(corpus: Corpus) -> dict[str, Floats]:
     """The signals that are the same for every reader."""
     readership = corpus.derived(Readership)
@@ -94,8 +79,3 @@ def _standing(corpus: Corpus) -> dict[str, Floats]:
 
 def _rough_standing(corpus: Corpus) -> Floats:
     return np.asarray(sum(DEFAULT_WEIGHTS[name] * it for name, it in corpus.derived(_standing).items()))
-
-
-def _share_of_reads(corpus: Corpus) -> Floats:
-    recent = corpus.derived(Readership).recent
-    return np.asarray(recent.sum(axis=0) / (recent.sum() + 100))

@@ -39,7 +39,7 @@ class RareTerms:
         return _roots(profiles @ self._papers_by_term)
 
     def _rows(self, papers: Ints, indexed: Mask | None = None) -> sparse.csr_array:
-        """Of unit length before the common terms are dropped. With `indexed`, other papers' rows are empty."""
+        """Of unit length before the common terms are dropped. With `indexed`, other rows are empty."""
         counts = self._terms[papers]
         owners, holders = papers[rows_of(counts.indptr)], self._holders[counts.indices]
         # A term that only the indexed paper has matches nothing, and would only shrink its other terms.
