@@ -14,6 +14,7 @@ from foreread.batches import tracked
 from foreread.cluster import Cluster
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, day_of
+from foreread.corpus.names import shared_author
 from foreread.errors import NotFoundError
 from foreread.learn.models import Models
 from foreread.recommend import method_named
@@ -117,7 +118,7 @@ def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[lis
                 continue
             paper, concepts = metadata[row], concepts_of_paper(view.corpus, row)
             new = [concept.id for concept in concepts if not entered[reader, index[concept.id]]]
-            texts = [_in_words(why, metadata) for why in whys if why.paper is None or why.paper in metadata]
+            texts = [text for why in whys if (text := _in_words(why, paper, metadata))]
             about = paper.abstract, paper.authors, paper.year, paper.published, paper.venue, paper.link
             listed.append(
                 Recommendation(str(paper.id), paper.title, float(score), texts, concepts, new, *about)
@@ -136,13 +137,19 @@ def concepts_of_paper(corpus: Corpus, paper: int) -> list[Concept]:
     ]
 
 
-def _in_words(reason: Reason, metadata: Mapping[int, Paper]) -> str:
+def _in_words(reason: Reason, paper: Paper, metadata: Mapping[int, Paper]) -> str | None:
+    """None if the other paper has been deleted, or the shared author turns out to be a namesake."""
     if reason.paper is None:
         return reason.text
-    title = metadata[reason.paper].title
+    if not (other := metadata.get(reason.paper)):
+        return None
+    title = other.title
     if len(title) > _TITLE_IN_A_REASON:
         title = title[:_TITLE_IN_A_REASON].rsplit(" ", 1)[0] + "…"
-    return f"{reason.text} “{title}”"
+    if not reason.names_author:
+        return f"{reason.text} “{title}”"
+    author = shared_author(paper.authors, other.authors)
+    return author and f"{author} {reason.text} “{title}”"
 
 
 def _why_empty(corpus: Corpus, reader: Histories, allowed: Mask, method: str) -> str:

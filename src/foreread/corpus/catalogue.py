@@ -1,7 +1,5 @@
 """What the models know of each paper. Every row depends on its own paper alone."""
 
-import re
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from foreread.arrays import Floats, Ints, Mask, ends_of, unit_rows
+from foreread.corpus.names import person_key, venue_key
 from foreread.records import Paper
 
 # Words, names and venues are hashed to columns, so that no vocabulary can carry the future into a backtest.
@@ -38,8 +37,8 @@ class Content:
 
         # A title says more, word for word, than an abstract.
         words = _hashed((terms(paper.title) * 2 + terms(paper.abstract) for paper in papers), TERM_COLUMNS)
-        authors = _hashed(({*map(_person, paper.authors)} - {""} for paper in papers), NAME_COLUMNS)
-        venues = _hashed(({_venue(paper.venue)} - {""} for paper in papers), VENUE_COLUMNS)
+        authors = _hashed(({*map(person_key, paper.authors)} - {""} for paper in papers), NAME_COLUMNS)
+        venues = _hashed(({venue_key(paper.venue)} - {""} for paper in papers), VENUE_COLUMNS)
         vectors = (_projected(words) if vectors is None else vectors).astype(np.float16)
         return cls(sparse.csr_array(concepts, dtype=np.float64), vectors, words, authors, venues)
 
@@ -101,20 +100,3 @@ def _projected(terms: sparse.csr_array) -> Floats:
     signed = np.where(turns % 2, terms.data, -terms.data)
     shape = (terms.shape[0], _PROJECTED_DIMENSIONS)
     return unit_rows(sparse.csr_array((signed, dimensions, terms.indptr), shape=shape).toarray())
-
-
-def _words(text: str) -> list[str]:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.findall(r"[^\W\d_]+", unaccented.casefold())
-
-
-def _person(name: str) -> str:
-    """The first initial and the last word of the family name, on which most spellings of a name agree."""
-    family, comma, given = name.partition(",")
-    words = _words(f"{given} {family}" if comma else name)
-    return f"{words[0][0]} {words[-1]}" if len(words) > 1 else ""
-
-
-def _venue(name: str) -> str:
-    """The name without the year or number of one meeting."""
-    return " ".join(_words(re.sub(r"\d+(st|nd|rd|th)\b", "", name)))

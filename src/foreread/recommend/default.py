@@ -103,7 +103,7 @@ class Foreread:
         papers = np.where(places == NOTHING, NOTHING, at(items, places))
         if not request.explain:
             return Ranking(papers, worths)
-        return Ranking(papers, worths, Reasons(tastes, parts, entering, request.boosted).of(papers, places))
+        return Ranking(papers, worths, Reasons(tastes, parts, papers, places).all(entering, request.boosted))
 
 
 def _staleness(corpus: Corpus) -> Floats:

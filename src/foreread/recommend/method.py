@@ -30,6 +30,7 @@ class Request:
 class Reason(NamedTuple):
     text: str
     paper: int | None = None  # its title ends the sentence
+    names_author: bool = False  # the sentence starts with an author whom the two papers share
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""Why the default method chose a paper: the signals that lifted it most above the other candidates."""
+"""Why the default method chose a paper: where it leads, what it is like, and who reads it."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 from scipy import sparse
@@ -13,106 +14,111 @@ from foreread.recommend.selection import concept_table
 from foreread.signals.shortlist import at
 from foreread.signals.tastes import Tastes
 
-# Signals that tell the same story share a reason.
-_STORIES = {
-    "text": ("text", "recent text", "nearest paper"),
-    "terms": ("rare terms",),
-    "authors": ("authors",),
-    "community": ("community",),
-    "co-readers": ("co-readers", "collaborators"),
-    "audience": ("audience", "co-readers' text"),
-    "popularity": ("popularity", "acclaim"),
-}
 _MOST_REASONS = 3
 _CLOSE = 0.3  # the cosine from which two papers may be called close
 _LIKELY = 0.03  # the chance of entering a concept from which it is worth naming
 
 
 class Reasons:
+    """A signal is named only if it lifted the paper above the reader's other candidates."""
+
     def __init__(
-        self, tastes: Tastes, parts: list[tuple[Candidates, Weights]], entering: Floats, boosted: Mask | None
+        self, tastes: Tastes, parts: list[tuple[Candidates, Weights]], papers: Ints, places: Ints
     ) -> None:
-        self._tastes, self._parts, self._entering, self._boosted = tastes, parts, entering, boosted
-        self._corpus = tastes.corpus
+        """`places` are the listed papers' columns in the joined candidates."""
+        self._tastes, self._corpus, self._parts = tastes, tastes.corpus, parts
+        self._papers, self._places = papers, places
+        self._nearest = at(np.hstack([candidates.nearest for candidates, _ in parts]), places)
+        self._cosines = at(np.hstack([candidates.cosines for candidates, _ in parts]), places)
+        self._neighbours, self._co_readers = self._holding(tastes.community), self._holding(tastes.co_readers)
+        self._community_sizes = (tastes.neighbours != NOTHING).sum(axis=1)
+        self._held = tastes.readers.matrix().astype(bool).toarray()
+        self._lifts = {
+            "terms": self._lift("rare terms"),
+            "authors": self._lift("authors"),
+            "community": self._lift("community"),
+            "co-readers": self._lift("co-readers", "collaborators"),
+            "popularity": self._lift("popularity", "acclaim"),
+            "audience": self._lift("audience"),
+        }
 
-    def of(self, papers: Ints, places: Ints) -> list[list[list[Reason]]]:
-        """`places` are the papers' columns in the joined candidates."""
-        tastes, concepts = self._tastes, self._corpus.derived(concept_table)[papers]
-        lifts = np.stack([self._lift(signals, places) for signals in _STORIES.values()], axis=2)
-        nearest = at(np.hstack([candidates.nearest for candidates, _ in self._parts]), places).tolist()
-        cosines = at(np.hstack([candidates.cosines for candidates, _ in self._parts]), places).tolist()
-        neighbours, co_readers = (
-            self._holding(some, papers) for some in (tastes.community, tastes.co_readers)
-        )
-        community_sizes = (tastes.neighbours != NOTHING).sum(axis=1).tolist()
-        order, names = np.argsort(-lifts, axis=2).tolist(), list(_STORIES)
-
-        def told(story: str, reader: int, place: int, paper: int) -> Reason | None:
-            holders = int(self._corpus.popularity[paper])
-            match story:
-                case "text" if cosines[reader][place] >= _CLOSE:
-                    return Reason("Close to", nearest[reader][place])
-                case "terms":
-                    return Reason("Uses rare terms that your papers use too")
-                case "authors" if (own := self._by_the_same_author(reader, paper)) is not None:
-                    return Reason("Shares an author's name with", own)
-                case "community" if count := neighbours[reader][place]:
-                    return Reason(f"Read by {count} of your {community_sizes[reader]} closest readers")
-                case "co-readers" if count := co_readers[reader][place]:
-                    return Reason(f"Read by {count} of the readers who share the most papers with you")
-                case "audience" if holders > 1:
-                    return Reason("Its readers also read papers like yours")
-                case "popularity" if holders > 2:
-                    return Reason(f"Popular here: {holders:,} readers have it")
-            return None
+    def all(self, entering: Floats, boosted: Mask | None) -> list[list[list[Reason]]]:
+        """By reader and place."""
 
         def why(reader: int, place: int, paper: int) -> list[Reason]:
-            reasons = self._about_concepts(reader, concepts[reader, place].tolist())
-            for story in order[reader][place]:
-                if len(reasons) == _MOST_REASONS or lifts[reader, place, story] <= 0:
-                    break
-                reasons += filter(None, [told(names[story], reader, place, paper)])
-            if len(reasons) < 2 and nearest[reader][place] != NOTHING and not any(it.paper for it in reasons):
-                reasons.append(Reason("Of your papers, it is nearest to", nearest[reader][place]))
-            return reasons
+            likeness, readership = (
+                self._likeness(reader, place, paper),
+                self._readership(reader, place, paper),
+            )
+            leads = self._leads(paper, entering[reader], boosted)
+            return list(
+                islice(
+                    chain(leads, islice(likeness, 1), islice(readership, 1), likeness, readership),
+                    _MOST_REASONS,
+                )
+            )
 
         return [
             [why(reader, place, paper) for place, paper in enumerate(row) if paper != NOTHING]
-            for reader, row in enumerate(papers.tolist())
+            for reader, row in enumerate(self._papers.tolist())
         ]
 
-    def _lift(self, signals: tuple[str, ...], places: Ints) -> Floats:
+    def _leads(self, paper: int, entering: Floats, boosted: Mask | None) -> Iterator[Reason]:
+        labels = self._corpus.taxonomy.labels
+        concepts = [it for it in self._corpus.derived(concept_table)[paper].tolist() if it != NOTHING]
+        likeliest = max(concepts, key=entering.__getitem__, default=NOTHING)
+        if boosted is not None and (asked_for := [concept for concept in concepts if boosted[concept]]):
+            yield Reason(f"On {labels[asked_for[0]]}, which you asked for more of")
+        elif entering[likeliest] >= _LIKELY:
+            yield Reason(f"Opens {labels[likeliest]}, a topic that you may move into")
+
+    def _likeness(self, reader: int, place: int, paper: int) -> Iterator[Reason]:
+        nearest, close = int(self._nearest[reader, place]), self._cosines[reader, place] >= _CLOSE
+        if close:
+            yield Reason("Close to", nearest)
+        if (
+            self._lifts["authors"][reader, place] > 0
+            and (own := self._by_the_same_author(reader, paper)) != NOTHING
+        ):
+            yield Reason("also wrote", own, names_author=True)
+        if not close and nearest != NOTHING:
+            yield Reason("Of your papers, it is nearest to", nearest)
+        if self._lifts["terms"][reader, place] > 0:
+            yield Reason("Uses rare terms that your papers use too")
+
+    def _readership(self, reader: int, place: int, paper: int) -> Iterator[Reason]:
+        neighbours, co_readers = self._neighbours[reader, place], self._co_readers[reader, place]
+        holders = self._corpus.popularity[paper]
+        told = {
+            "community": neighbours
+            and f"Read by {neighbours} of your {self._community_sizes[reader]} closest readers",
+            "co-readers": co_readers
+            and f"Read by {co_readers} of the readers who share the most papers with you",
+            "popularity": holders > 2 and f"Popular here: {holders:,} readers have it",
+            "audience": holders > 1 and "Its readers also read papers like yours",
+        }
+        return (
+            Reason(text) for story, text in told.items() if text and self._lifts[story][reader, place] > 0
+        )
+
+    def _lift(self, *signals: str) -> Floats:
         lifts = []
         for candidates, weights in self._parts:
             listed, total = candidates.items != NOTHING, np.zeros(candidates.items.shape, np.float32)
-            for name in set(signals) & set(candidates.signals):
+            for name in candidates.signals.keys() & signals:
                 total += weights[name] * candidates.signals[name]
-            lifts.append(
-                total
-                - (total * listed).sum(axis=1, keepdims=True) / listed.sum(axis=1, keepdims=True).clip(min=1)
-            )
-        return at(np.hstack(lifts), places)
+            usual = (total * listed).sum(axis=1) / listed.sum(axis=1).clip(min=1)
+            lifts.append(total - usual[:, None])
+        return at(np.hstack(lifts), self._places)
 
-    def _holding(self, others: sparse.csr_array, papers: Ints) -> list[list[int]]:
-        return at(ones_at(others) @ self._corpus.reads, papers).astype(int).tolist()  # type: ignore[no-any-return]
+    def _holding(self, others: sparse.csr_array) -> Ints:
+        return at(ones_at(others) @ self._corpus.reads, self._papers).astype(int)
 
-    def _about_concepts(self, reader: int, concepts: list[int]) -> list[Reason]:
-        labels, concepts = self._corpus.taxonomy.labels, [it for it in concepts if it != NOTHING]
-        if self._boosted is not None and (boosted := [it for it in concepts if self._boosted[it]]):
-            return [Reason(f"On {labels[boosted[0]]}, which you asked for more of")]
-        likeliest = max(concepts, key=lambda concept: self._entering[reader, concept], default=NOTHING)
-        if self._entering[reader, likeliest] >= _LIKELY:
-            return [Reason(f"Opens {labels[likeliest]}, a topic that you may move into")]
-        return []
-
-    def _by_the_same_author(self, reader: int, paper: int) -> int | None:
+    def _by_the_same_author(self, reader: int, paper: int) -> int:
+        """The newest of the reader's papers by the first of this one's authors who has any."""
         authors, by_author = self._tastes.texts.authors, self._tastes.texts.papers_by_author
         for author in authors.indices[authors.indptr[paper] : authors.indptr[paper + 1]]:
             theirs = by_author.indices[by_author.indptr[author] : by_author.indptr[author + 1]]
             if len(own := theirs[self._held[reader, theirs]]):
                 return int(own[self._corpus.catalogue.published[own].argmax()])
-        return None
-
-    @cached_property
-    def _held(self) -> Mask:
-        return np.asarray(self._tastes.readers.matrix().astype(bool).toarray())
+        return NOTHING
