@@ -126,6 +126,7 @@ def main() -> None:
             )
             columns[f"{options.clients} clients, returning"] = returning
             if options.importing:
+                print("Importing, and waiting for the server to learn from it.", file=sys.stderr)
                 columns["During an import"] = during_import(command, options, port, readers)
         finally:
             server.terminate()

@@ -35,7 +35,7 @@ class Refresher:
     def close(self) -> None:
         self._closed.set()
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, awaited: bool = True) -> None:
         """Return once answers reflect everything that was written before the call."""
         with self._one_at_a_time:
             # On a new workspace, even asking whether it is stale would fetch the text model.
@@ -43,7 +43,7 @@ class Refresher:
                 return
             started, self.progress = time.monotonic(), Progress()
             try:
-                self._processes.run("refresh", self.progress)
+                self._processes.run("refresh", self.progress, awaited=awaited)
                 self.progress.step = None
                 self._workspace.refresh()  # finds all in the cache
                 _free_the_old_snapshot()
@@ -59,7 +59,7 @@ class Refresher:
             try:
                 urgent = not self._workspace.ready and self.failure is None
                 if urgent or time.monotonic() >= self._rested_at:
-                    self.catch_up()
+                    self.catch_up(awaited=urgent)
             except Exception as error:  # the last good state goes on being served
                 if str(error) != self.failure and not self._closed.is_set():
                     logger.error("Cannot refresh: %s", error, exc_info=not isinstance(error, ForereadError))

@@ -28,7 +28,9 @@ _SKIPS_NAMED = 20
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
-def refresh(workspace: Workspace) -> str:
+def refresh(workspace: Workspace, awaited: bool) -> str:
+    if not awaited and hasattr(os, "nice"):
+        os.nice(5)  # pages come first
     workspace.refresh()
     return ""
 
@@ -104,8 +106,6 @@ class _Reports(logging.Handler):
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server ends this process
-    if hasattr(os, "nice"):
-        os.nice(10)
     order, reports = json.load(sys.stdin), _Reports()
     logger.setLevel(logging.INFO)
     logger.addHandler(reports)
