@@ -1,5 +1,6 @@
 """Array types, and the few operations on rows that several models need."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,9 @@ def sparse_rows(columns: Ints, width: int, values: Floats | None = None) -> spar
 
 def with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:
     """The same entries with other values."""
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    changed = copy.copy(matrix)  # a new matrix would check its indices all over again
+    changed.data = data
+    return changed
 
 
 def ones_at(matrix: sparse.csr_array) -> sparse.csr_array:

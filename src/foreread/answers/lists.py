@@ -16,9 +16,8 @@ from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, day_of
 from foreread.corpus.names import shared_author
 from foreread.errors import NotFoundError
-from foreread.learn.models import Models
 from foreread.recommend import method_named
-from foreread.recommend.default import Foreread
+from foreread.recommend.default import Foreread, MoreLikeThese
 from foreread.recommend.method import Method, Ranking, Reason, Request, rank_each
 from foreread.records import Paper
 from foreread.results import Concept, Recommendation, Recommendations
@@ -59,11 +58,12 @@ def recommendations(
     corpus, passing, factory = view.corpus, wanted.passes(view.corpus), method_named(method_name)
     top = min(settings.top, max(len(passing), 1))
     notes = []
-    if factory is Foreread:
-        # What was learned from whole histories does not hold for a few chosen papers.
-        models = view.models(settings.horizon) if seeds is None else Models()
-        method: Method = Foreread(corpus, settings, models)
-        if seeds is None and models.read_papers is None and models.new_papers is None:
+    method: Method
+    if factory is Foreread and seeds is not None:
+        method = MoreLikeThese(corpus, settings)
+    elif factory is Foreread:
+        method = Foreread(corpus, settings, models := view.models(settings.horizon))
+        if models.read_papers is None and models.new_papers is None:
             notes = ["Ranked with fixed default weights: there is too little dated history to learn from."]
     else:
         method = factory(corpus, settings)

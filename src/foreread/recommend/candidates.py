@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import NOTHING, Floats, Ints, Mask, unit_sparse_rows, with_data
+from foreread.arrays import NOTHING, Floats, Ints, Mask, rows_of, unit_sparse_rows, with_data
 from foreread.learn.models import Weights
 from foreread.signals.shortlist import Shortlist, at, dots, promising
 from foreread.signals.tastes import Tastes
@@ -25,20 +25,17 @@ class Pool:
 
     def narrowed(self, matrix: sparse.csr_array) -> Floats:
         """Readers × all papers, as dense rows over the pool."""
-        inside = np.flatnonzero(self._allowed[matrix.indices])
-        entries = (
-            matrix.data[inside],
-            self._columns[matrix.indices[inside]],
-            np.searchsorted(inside, matrix.indptr),
-        )
-        return np.asarray(sparse.csr_array(entries, shape=(matrix.shape[0], len(self.papers))).toarray())
+        inside = self._allowed[matrix.indices]
+        dense = np.zeros((matrix.shape[0], len(self.papers)), np.float32)
+        dense[rows_of(matrix.indptr)[inside], self._columns[matrix.indices[inside]]] = matrix.data[inside]
+        return dense
 
     def products(self, queries: Floats, rows: Floats | sparse.csr_array) -> Floats:
         """Each reader's query times the row of each paper in the pool."""
         # Gathering a row costs about as much as multiplying it with a dozen queries.
         if len(self.papers) * (len(queries) + 12) < rows.shape[0] * (len(queries) + 3):
             return np.asarray(queries @ rows[self.papers].T)
-        return np.asarray((queries @ rows.T)[:, self.papers])
+        return np.asarray((queries @ rows.T).take(self.papers, axis=1))
 
 
 @dataclass(frozen=True)

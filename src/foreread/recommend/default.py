@@ -106,6 +106,16 @@ class Foreread:
         return Ranking(papers, worths, Reasons(tastes, parts, papers, places).all(entering, request.boosted))
 
 
+class MoreLikeThese(Foreread):
+    """For a few chosen papers in place of a history. Likeness is all that counts, not who reads a paper."""
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        super().__init__(corpus, settings, Models())
+        # Only unread papers are indexed by their rare terms, which would give them a start.
+        weights = new_papers.DEFAULT_WEIGHTS | {"rare terms": 0.0}
+        self._shelves = [_Shelf(corpus.known, new_papers.shortlist, weights, 1)]
+
+
 def _staleness(corpus: Corpus) -> Floats:
     """A paper that is still unread after some years is ever less likely to be."""
     published = corpus.catalogue.published

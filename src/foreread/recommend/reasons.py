@@ -82,9 +82,9 @@ class Reasons:
         ):
             yield Reason("also wrote", own, names_author=True)
         if not close and nearest != NOTHING:
-            yield Reason("Of your papers, it is nearest to", nearest)
+            yield Reason("A little like", nearest)
         if self._lifts["terms"][reader, place] > 0:
-            yield Reason("Uses rare terms that your papers use too")
+            yield Reason("Shares rare terms with your papers")
 
     def _readership(self, reader: int, place: int, paper: int) -> Iterator[Reason]:
         neighbours, co_readers = self._neighbours[reader, place], self._co_readers[reader, place]

@@ -29,7 +29,8 @@ def promising(rough: Floats, size: int) -> Ints:
 
 def at(matrix: Floats | sparse.csr_array, items: Ints) -> Floats:
     """Each row's values in its own shortlisted columns."""
-    return np.take_along_axis(matrix.toarray() if sparse.issparse(matrix) else matrix, items, axis=1)  # type: ignore[union-attr]
+    dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    return np.asarray(dense[np.arange(len(items))[:, None], items])
 
 
 def dots(vectors: Floats, queries: Floats) -> Floats:
