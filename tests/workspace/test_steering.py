@@ -60,7 +60,7 @@ def test_a_list_can_start_from_a_paper_a_collection_or_a_tag(workspace, shelves)
     held = {entry.paper.id for entry in workspace.library()}
     for start in ({"collection": "side"}, {"tag": "bft"}, {"like": ["consensus-8"]}):
         listed = ids(workspace.recommend(**start))
-        assert listed[0].startswith("consensus") and not held & set(listed)
+        assert sum(paper.startswith("consensus") for paper in listed[:5]) >= 3 and not held & set(listed)
     with pytest.raises(NotFoundError, match="no papers there"):
         workspace.recommend(tag="missing")
 

@@ -17,7 +17,6 @@ from foreread.evaluate.compare import MethodResult, Trial, summarise
 from foreread.evaluate.metrics import future_map_ceiling
 from foreread.evaluate.protocols import Window
 from foreread.evaluate.sweeps import SweepPoint, sweep
-from foreread.formats.spreadsheet import text_cell
 from foreread.settings import Settings
 
 
@@ -85,6 +84,8 @@ class Evaluation:
 
 
 def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+    from foreread.formats.spreadsheet import text_cell
+
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
