@@ -1,4 +1,4 @@
-"""Import, train and serve on one machine: time and peak memory, at full size and at a tenth of it."""
+"""Import, train and serve on one machine: CPU time and peak memory, at full size and at a tenth."""
 
 import csv
 import json
@@ -7,9 +7,10 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from multiprocessing import get_context
 from pathlib import Path
+from time import process_time
 
 import click
 import numpy as np
@@ -63,13 +64,14 @@ def write_data_set(folder: Path, readers: int) -> None:
 def measure(folder: Path, readers: int) -> dict[str, str]:
     workspace, names = SimulatedVectors(folder), [str(reader) for reader in range(readers)]
     one_by_one, many = iter(names), names[-1000:]
+    cpu = partial(seconds, clock=process_time)
     times = {
-        "Import": seconds(lambda: workspace.import_(folder)),
-        "Terms and arrays": seconds(workspace.corpus),
-        "Training": seconds(workspace.refresh),
-        "One reader's list": seconds(lambda: workspace.recommend(next(one_by_one)), 21),
-        "One reader's forecast": seconds(lambda: workspace.forecast(next(one_by_one)), 21),
-        "Lists in bulk, a reader": seconds(lambda: list(workspace.recommendations(many))) / len(many),
+        "Import": cpu(lambda: workspace.import_(folder)),
+        "Terms and arrays": cpu(workspace.corpus),
+        "Training": cpu(workspace.refresh),
+        "One reader's list": cpu(lambda: workspace.recommend(next(one_by_one)), 21),
+        "One reader's forecast": cpu(lambda: workspace.forecast(next(one_by_one)), 21),
+        "Lists in bulk, a reader": cpu(lambda: list(workspace.recommendations(many))) / len(many),
     }
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     return {step: duration(time) for step, time in times.items()} | {"Peak memory": f"{peak / 1e9:.2f} GB"}

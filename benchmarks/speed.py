@@ -37,13 +37,15 @@ Row = tuple[str, float, str, float]  # the job, our seconds, the peer, its secon
 _PEER_SAMPLE = 512  # readers; a slow peer's time for all is scaled up from these
 
 
-def seconds(job: Callable[[], object], repeats: int = 1) -> float:
+def seconds(
+    job: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The median."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         job()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times)
 
 
