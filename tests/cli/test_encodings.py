@@ -13,7 +13,7 @@ WINDOWS_PIPE = {"PYTHONIOENCODING": "cp1252"}
 
 
 @pytest.mark.parametrize("variables", [C_LOCALE, WINDOWS_PIPE], ids=["C locale", "cp1252"])
-def test_a_pipe_gets_utf8_from_a_folder_with_spaces_and_accents(tmp_path, variables):
+def test_accents_in_arguments_folders_and_piped_output_survive(tmp_path, variables):
     def printed(*arguments):
         command = [sys.executable, "-m", "foreread", "--workspace", folder, *arguments]
         return subprocess.check_output(command, env=os.environ | variables, encoding="utf-8")
@@ -21,5 +21,5 @@ def test_a_pipe_gets_utf8_from_a_folder_with_spaces_and_accents(tmp_path, variab
     workspace = Workspace(folder := tmp_path / "thèse de Zoé")
     workspace.use_classifier("tfidf")
     workspace.add([entry(TITLE)], source="file")
-    assert TITLE in printed("library")
+    assert TITLE in printed("library", "Łukasiewicz")
     assert "Zoé" in printed("status")

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,32 @@ from foreread.cli import (
     sources,
     steering,
 )
-from foreread.cli.terminal import Notices, ProgressBars, plain, prepare_output
+from foreread.cli.terminal import Notices, ProgressBars, leave_ascii_locale, plain, prepare_output
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.progress import reporting_to
 
+_SUBJECTS = {
+    "Libraries": (library, readers),
+    "Answers and steering": (answers, steering),
+    "New papers": (sources,),
+    "Web app and demo": (serve, members, demo),
+    "Concepts and evaluation": (concepts, evaluation),
+}
+
 
 class _Commands(click.Group):
-    def main(self, *arguments: Any, **options: Any) -> Any:
-        prepare_output()
-        return super().main(*arguments, **options)
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        """By subject, and with each summary whole."""
+        for subject, modules in _SUBJECTS.items():
+            commands = [command for module in modules for command in module.COMMANDS]
+            with formatter.section(subject):
+                formatter.write_dl([(str(one.name), one.get_short_help_str(200)) for one in commands])
+
+    def main(self, args: Any = None, *rest: Any, **options: Any) -> Any:
+        if args is None:  # this process is the command, not a program that calls it
+            leave_ascii_locale()
+            prepare_output()
+        return super().main(args, *rest, **options)
 
     def invoke(self, context: click.Context) -> Any:
         try:
@@ -52,8 +70,11 @@ def main(context: click.Context, workspace: Path | None) -> None:
     """Predict the topics you will move into next, and the papers that lead there.
 
     \b
-    Example:
+    Examples:
       foreread demo
+      foreread import library.bib
+      foreread start
+      foreread recommend
     """
     context.obj = workspace
     bars = context.with_resource(ProgressBars())
@@ -63,6 +84,6 @@ def main(context: click.Context, workspace: Path | None) -> None:
     logger.handlers = [Notices()]
 
 
-for _module in (demo, library, readers, concepts, answers, steering, evaluation, sources, serve, members):
+for _module in chain(*_SUBJECTS.values()):
     for _command in _module.COMMANDS:
         main.add_command(_command)

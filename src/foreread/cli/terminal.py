@@ -4,6 +4,7 @@ import dataclasses
 import io
 import json
 import logging
+import os
 import re
 import sys
 import time
@@ -22,6 +23,12 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def plain(text: object) -> str:
     """Users' text without the characters that a terminal would obey."""
     return _CONTROL_CHARACTERS.sub("", str(text))
+
+
+def leave_ascii_locale() -> None:
+    """Start again in UTF-8 mode: in ASCII, an accent in an argument or a library's path is beyond use."""
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
 
 
 def prepare_output() -> None:
