@@ -43,3 +43,10 @@ def test_bash_completes_commands_options_and_choices(typed, offered):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     printed = subprocess.check_output([bash, "-c", script], env=os.environ | {"PATH": path}, encoding="utf-8")
     assert printed.split() == offered
+
+
+def test_the_main_help_lists_every_command_with_its_whole_summary():
+    context = next(command_reference.contexts())
+    listing = context.get_help().partition("Libraries:")[2]
+    assert "..." not in listing
+    assert all(f"\n  {name} " in listing for name in context.command.commands)
