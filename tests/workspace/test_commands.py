@@ -71,6 +71,7 @@ def test_a_lone_reader_gets_a_forecast_and_a_list_that_say_they_use_default_weig
     workspace = Workspace(tmp_path / "lone")
     workspace.add(map(Entry, shelves["fuzzing"][:5]), source="file")
     assert workspace.forecast().concepts and "foreread start" in workspace.recommend().notes[0]
+    assert "weak guesses" in workspace.forecast().notes[-1]
     workspace.add(
         [Entry(paper) for shelf in sample_papers().values() for paper in shelf],
         source="feed",
@@ -81,6 +82,7 @@ def test_a_lone_reader_gets_a_forecast_and_a_list_that_say_they_use_default_weig
     assert {concept.probability for concept in forecast.concepts} == {
         None
     } and "default weights" in forecast.notes[0]
+    assert "weak guesses" not in forecast.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -173,5 +175,5 @@ def test_the_demo_has_500_papers_says_that_it_is_simulated_and_leaves_the_worksp
     assert len({paper.title for shelf in sample_papers().values() for paper in shelf}) >= 500
     assert "simulated" in result.stderr and not (tmp_path / "own").exists()
     assert all(
-        heading in result.stdout for heading in ("Concept tree", "Community", "Topics that", "Papers for")
+        heading in result.stdout for heading in ("Concept tree", "Community", "Next topics", "Papers for")
     )

@@ -82,15 +82,15 @@ def _described(
 
 
 _NO_READS = "A forecast starts from what you have read: import a library, or save a few papers."
+_NO_PAPERS = "These are weak guesses, since no paper here leads to them: `foreread start` fetches papers."
 
 
 def _notes(models: Models, listed: list[ForecastConcept]) -> list[str]:
     if not listed:
         return ["There is no concept left that you have not entered or muted."]
     if models.concepts is None:
-        return [
-            "Ranked with fixed default weights, without probabilities: there is too little dated history."
-        ]
+        note = "Ranked with fixed default weights, without probabilities: there is too little dated history."
+        return [note] if any(concept.papers for concept in listed) else [note, _NO_PAPERS]
     if models.check is None:
         return ["No probabilities: a backtest needs two horizons of dated history from 30 readers."]
     if models.calibration is None:

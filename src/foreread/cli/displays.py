@@ -65,7 +65,8 @@ def forecast(forecast: Forecast) -> None:
             )
         chance = f"{place}." if concept.probability is None else f"{concept.probability:.0%}"
         rows.add_row(Text(chance, "cyan"), Group(_heading(concept.label), lines, ""))
-    show(_heading(f"Topics that {forecast.reader} may enter within {forecast.horizon} months"), "", rows)
+    months = f"{forecast.horizon} month{'s' * (forecast.horizon != 1)}"
+    show(_heading(f"Next topics for {forecast.reader}, within {months}"), "", rows)
     for direction in ("rising", "fading"):
         changes = [
             f"{plain(trend.label)} ({trend.earlier_share:.0%} to {trend.recent_share:.0%})"
@@ -139,6 +140,8 @@ def _byline(paper: Recommendation) -> Text:
 
 
 def _topics(paper: Recommendation) -> Text:
+    if not paper.concepts:
+        return Text("No topic matches it", "dim")
     return Text(", ").join(
         Text(f"{plain(concept.label)} (new)", "green")
         if concept.id in paper.new_concepts
