@@ -39,6 +39,11 @@ def test_an_empty_workspace_has_every_page_and_gains_no_reader(tmp_path):
     assert workspace.readers() == []
 
 
+def test_the_first_visit_points_to_other_readers_unless_there_are_accounts(solo, app):
+    assert "other readers already" in solo.get("/welcome").text
+    assert "other readers already" not in visit(app, "alice").get("/welcome").text
+
+
 def test_pages_say_that_they_are_preparing_before_the_first_refresh(workspace):
     client = visit(create_app(workspace), "alice")
     for page in ("/", "/tree", "/next", "/community", "/api/recommendations"):

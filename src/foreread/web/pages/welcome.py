@@ -24,7 +24,9 @@ _UNSAFE_IN_A_NAME = re.compile(r"[^\w .()+,-]|^[. ]+|[. ]+$")
 def welcome(request: Request, visitor: Visiting) -> Response:
     if visitor.site.jobs.busy(visitor.reader):
         return redirect("/progress")
-    return page(request, "welcome.html", areas=visitor.workspace.outline(), limit=UPLOAD_BYTES)
+    workspace = visitor.workspace
+    others = not visitor.site.has_accounts and any(one.name != visitor.reader for one in workspace.readers())
+    return page(request, "welcome.html", areas=workspace.outline(), limit=UPLOAD_BYTES, others=others)
 
 
 @router.post("/welcome/topics")
