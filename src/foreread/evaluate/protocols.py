@@ -50,7 +50,7 @@ def split_by(
         make = backtest_split if protocol == "backtest" else new_papers_split
         split = make(corpus, readers, window.cutoff, months)
     if not len(split):
-        advice = f" ({window}); try another cut-off or a longer horizon" if window else ""
+        advice = f" ({window}); try another cut-off or horizon" if window else ""
         raise ForereadError(f"No reader has {_NEEDS[protocol]}{advice}.")
     if protocol == "backtest" and split.candidates.sum() <= split.past.counts.min():
         raise ForereadError(
