@@ -76,6 +76,7 @@ class ProgressBars:
 
     def __init__(self) -> None:
         self._due: dict[str, float] = {}
+        self._logged: set[str] = set()
         self._bars: Progress | None = None
         self._tasks: dict[str, TaskID] = {}
 
@@ -96,8 +97,13 @@ class ProgressBars:
                 self._draw(label, done, total)
                 self._due[label] = now + 0.1
             else:
-                click.echo(f"{plain(label)}: {f'{done / total:.0%}' if total else f'{done:,}'}", err=True)
+                self._log(f"{plain(label)}: {f'{done / total:.0%}' if total else f'{done:,}'}")
                 self._due[label] = now + self.LOG_SECONDS
+
+    def _log(self, line: str) -> None:
+        if line not in self._logged:  # a sweep runs the same inner job for every setting
+            self._logged.add(line)
+            click.echo(line, err=True)
 
     def _draw(self, label: str, done: int, total: int | None) -> None:
         from rich.console import Console
