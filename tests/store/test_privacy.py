@@ -130,6 +130,13 @@ def test_a_private_import_refuses_a_shared_reader(workspace, tmp_path):
     assert papers(workspace) == []
 
 
+def test_a_private_readers_file_stays_private_whomever_it_names(workspace, tmp_path):
+    workspace.add_reader("alice", private=True)
+    (tmp_path / "one.csv").write_text("Title,Added by\nA secret,a.author\n", encoding="utf-8")
+    workspace.import_(tmp_path / "one.csv", reader="alice")
+    assert workspace.is_shared("a.author") is False and workspace.export() == ""
+
+
 def test_a_private_data_set_turns_public_only_where_a_reader_shares(workspace, tmp_path):
     folder = write_data_set(tmp_path / "set", {"1": TITLE, "2": "Other"}, ["alice,1,", "bob,1,", "bob,2,"])
     workspace.import_(folder, private=True)

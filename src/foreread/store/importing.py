@@ -113,6 +113,8 @@ def add_file(
         if private and reader:
             names = {item.reader or reader for item in items if isinstance(item, Entry)}
             readers.require_private(database, names)
+        if reader and (found := readers.lookup(database, reader)) and not found[1]:
+            private = True  # a column such as "Added by" must not give a private library to shared readers
         return add_entries(database, items, source, reader, private=private)
 
 
