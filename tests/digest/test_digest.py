@@ -104,3 +104,12 @@ def test_a_readers_digests_go_with_them(reading):
     reading.digest()
     reading.delete_reader("me")
     assert reading.database.value("SELECT 1 FROM digests UNION SELECT 1 FROM sent_papers") is None
+
+
+def test_a_paper_that_comes_back_and_is_renamed_is_not_sent_again(reading):
+    reading.digest()
+    reading.withdraw_source("news")
+    arrive(reading, "cells", "music")
+    named = Paper("Graph visualization for cells", doi="10.5555/cells", id="given")
+    reading.add([Entry(named)], source="a catalogue", candidates=True)
+    assert names(reading.digest()) == ["music"]

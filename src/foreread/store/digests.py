@@ -6,6 +6,7 @@ from uuid import NAMESPACE_OID, UUID, uuid5
 
 from foreread.digest.digest import Digest
 from foreread.store.database import Database
+from foreread.store.libraries import current_ids
 
 KEPT = 30
 
@@ -23,13 +24,9 @@ def newest_paper(database: Database, reader: int) -> int:
 
 def old_news(database: Database, reader: int) -> list[str]:
     """The ids of the papers that were here for the last digest, or were ever sent."""
-    rows = database.execute(
-        """WITH sent AS (SELECT id FROM sent_papers WHERE reader = ?)
-        SELECT id FROM papers
-        WHERE key <= ? OR id IN sent OR key IN (SELECT paper FROM former_ids WHERE id IN sent)""",
-        *(reader, newest_paper(database, reader)),
-    )
-    return [paper_id for (paper_id,) in rows]
+    here = database.execute("SELECT id FROM papers WHERE key <= ?", newest_paper(database, reader))
+    sent = database.execute("SELECT id FROM sent_papers WHERE reader = ?", reader)
+    return [paper_id for (paper_id,) in here] + current_ids(database, (paper_id for (paper_id,) in sent))
 
 
 def mark_sent(database: Database, reader: int, digest: Digest, newest: int) -> None:

@@ -160,7 +160,7 @@ def current_ids(database: Database, ids: Iterable[str]) -> list[str]:
     ids = list(ids)
     sql = """SELECT papers.id FROM former_ids JOIN papers ON key = paper
              WHERE former_ids.id IN (SELECT value FROM json_each(?))"""
-    return ids + [paper_id for (paper_id,) in database.execute(sql, to_json(ids))]
+    return ids + [paper_id for (paper_id,) in database.execute(sql, to_json(map(short_hash, ids)))]
 
 
 def _has(labels: Iterable[str], wanted: str | None) -> bool:
