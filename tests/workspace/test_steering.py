@@ -1,8 +1,9 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
-from foreread import Entry
+from foreread import Entry, Paper, Workspace
 from foreread.errors import NotFoundError
 
 
@@ -88,3 +89,35 @@ def test_the_commands_steer_list_and_undo(run, run_json):
     run("undo", saved["id"])
     assert [line["action"] for line in run_json("steering")] == ["mute"]
     assert "did you mean" in run("boost", "criptography", status=1).stderr
+
+
+@pytest.fixture
+def unread(tmp_path):
+    """A workspace with one candidate and no reader."""
+    workspace = Workspace(tmp_path / "unread")
+    workspace.add(
+        [Entry(Paper("Drawing large graphs", doi="10.5555/a", id="a"))], source="f", candidates=True
+    )
+    return workspace
+
+
+def test_a_paper_stays_dismissed_or_excluded_when_its_id_changes(workspace):
+    dismissed, excluded = workspace.papers(ids(workspace.recommend())[:2])
+    workspace.steer("dismiss", dismissed.id)
+    renamed = [Entry(replace(paper, id=f"new-{paper.id}")) for paper in (dismissed, excluded)]
+    workspace.add(renamed, source="a catalogue", candidates=True)
+    assert workspace.papers([dismissed.id])[0].id == f"new-{dismissed.id}"
+    titles = {paper.title for paper in workspace.recommend(top=50, exclude=[excluded.id]).papers}
+    assert titles.isdisjoint([dismissed.title, excluded.title])
+
+
+@pytest.mark.parametrize("action", ["save", "read", "dismiss"])
+def test_feedback_on_a_paper_can_be_the_default_readers_first_step(unread, action):
+    assert [unread.steer(action, "a")] == unread.steering()
+
+
+def test_a_name_is_found_however_its_accents_and_spaces_are_typed(unread):
+    typed = "zoe\N{COMBINING DIAERESIS} "
+    unread.add_reader(typed)
+    assert [unread.steer("save", "a", reader=typed)] == unread.steering(typed)
+    assert unread.profile(typed).papers == 1

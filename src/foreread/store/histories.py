@@ -1,6 +1,5 @@
 """The reads table as Histories. The shared readers' are cached, and patched reader by reader."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -11,11 +10,11 @@ import numpy as np
 from foreread.arrays import NOTHING, Ints
 from foreread.corpus.days import UNDATED
 from foreread.corpus.histories import Histories
-from foreread.errors import NotFoundError
-from foreread.records import DEFAULT_READER
 from foreread.store.arrays import load_arrays, save_arrays
 from foreread.store.catalogue import StoredCatalogue
 from foreread.store.database import Database
+from foreread.store.readers import key_or_default
+from foreread.store.rows import to_json
 
 _JULIAN_DAY_BEFORE_YEAR_ONE = 1721424.5
 _STAMP = "reader, paper, day"
@@ -71,11 +70,8 @@ def histories_of(database: Database, names: Sequence[str], papers: StoredCatalog
     names = list(dict.fromkeys(names))
     with database.transaction(write=False):
         sql = "SELECT name, key FROM readers WHERE name IN (SELECT value FROM json_each(?))"
-        known = {DEFAULT_READER: 0} | dict(database.execute(sql, json.dumps(names)))
-        for name in names:
-            if name not in known:
-                raise NotFoundError(f"There is no reader {name!r}; `foreread readers` lists them.")
-        keys = np.array([known[name] for name in names], np.int64)
+        known = dict(database.execute(sql, to_json(names)))
+        keys = np.array([known.get(name) or key_or_default(database, name) for name in names], np.int64)
         return _histories(names, keys, _posts(database, keys), papers)
 
 
@@ -85,7 +81,7 @@ def _posts(database: Database, readers: Ints) -> Ints:
            WHERE reader IN (SELECT value FROM json_each(?))""",
         _JULIAN_DAY_BEFORE_YEAR_ONE,
         UNDATED,
-        json.dumps(readers.tolist()),
+        to_json(readers.tolist()),
     )
     return np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 3)
 

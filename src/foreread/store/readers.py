@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from foreread.errors import ForereadError, InvalidValueError, NotFoundError
+from foreread.records import DEFAULT_READER
 from foreread.store.change import Change, changing
 from foreread.store.database import Database
 from foreread.store.rows import to_json
@@ -40,6 +41,11 @@ def find(database: Database, name: str) -> tuple[int, bool]:
     guesses = difflib.get_close_matches(name, shared, n=1)
     cure = f"did you mean '{guesses[0]}'?" if guesses else "import a library, or see `foreread readers`."
     raise NotFoundError(f"There is no reader '{name}'; {cure}")
+
+
+def key_or_default(database: Database, name: str) -> int:
+    """The default reader can be asked about before their first read, and then has the key 0."""
+    return 0 if name == DEFAULT_READER and not lookup(database, name) else find(database, name)[0]
 
 
 def require_private(database: Database, names: Iterable[str]) -> None:
@@ -91,6 +97,15 @@ def delete(database: Database, name: str) -> None:
         change.drop_posts(key)
         database.execute("DELETE FROM readers WHERE key = ?", key)
         database.scrub_after_commit()
+
+
+def delete_unused(database: Database, condition: str, *parameters: object) -> None:
+    """Delete the readers who meet the condition, unless anything is still theirs."""
+    unused = " AND ".join(
+        f"NOT EXISTS (SELECT 1 FROM {table} WHERE {column} = readers.key)"
+        for table, column in database.references_to("readers")
+    )
+    database.execute(f"DELETE FROM readers WHERE {condition} AND {unused}", *parameters)
 
 
 def _spelling(name: str) -> str:

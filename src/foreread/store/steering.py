@@ -1,6 +1,5 @@
 """Readers' feedback, and the papers that it hides from them."""
 
-import json
 from collections.abc import Sequence
 from datetime import date
 
@@ -11,6 +10,7 @@ from foreread.results import Action, Steer
 from foreread.store.catalogue import StoredCatalogue
 from foreread.store.database import Database
 from foreread.store.libraries import current_ids, twins
+from foreread.store.rows import to_json
 
 
 def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
@@ -19,7 +19,7 @@ def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
         """SELECT steering.key, name, action, target, label, day FROM steering
            JOIN readers ON readers.key = steering.reader
            WHERE name IN (SELECT value FROM json_each(?)) ORDER BY steering.key DESC""",
-        json.dumps(list(readers)),
+        to_json(readers),
     )
     return [
         Steer(key, name, action, target, label, date.fromisoformat(day))

@@ -43,11 +43,7 @@ def undo(database: Database, import_id: int, reader: str | None) -> None:
         if not 0 < import_id < 2**63 or not database.value(sql, owner, import_id):
             raise NotFoundError(f"There is no import {import_id}; `foreread imports` lists them.")
         change.drop("import = ?", import_id)
-        unused = " AND ".join(
-            f"NOT EXISTS (SELECT 1 FROM {table} WHERE {column} = readers.key)"
-            for table, column in database.references_to("readers")
-        )
-        database.execute(f"DELETE FROM readers WHERE import = ? AND shared AND {unused}", import_id)
+        readers.delete_unused(database, "import = ? AND shared", import_id)
 
 
 def entry_keys(database: Database, source: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Who may use the web app and the HTTP API."""
 
 from foreread.errors import NotFoundError
-from foreread.store import accounts, readers, tokens
+from foreread.store import accounts, tokens
 from foreread.store.accounts import Member
 from foreread.store.tokens import Kind, Token
 from foreread.workspace.library import LibraryWorkspace
@@ -17,11 +17,6 @@ class AccountWorkspace(LibraryWorkspace):
 
     def member(self, name: str) -> Member | None:
         return next(iter(accounts.members(self.database, name)), None)
-
-    def is_shared(self, reader: str) -> bool | None:
-        """None if there is no such reader."""
-        found = readers.lookup(self.database, reader)
-        return found[1] if found else None
 
     def add_member(self, name: str, *, admin: bool = False) -> str:
         """Give a reader, new or not, an account, and return the secret of their invitation."""

@@ -27,7 +27,7 @@ class DigestWorkspace(FollowingWorkspace):
         `foreread.digest.render` and `foreread.digest.mail`.
         """
         with one_at_a_time(self.folder, "digest"):
-            key = self._key_of(reader)
+            key = readers.key_or_default(self.database, reader)
             self._view([reader])
             assert self._latest is not None
             # A server may be answering from a little while ago; later papers are for the next digest.
@@ -49,16 +49,12 @@ class DigestWorkspace(FollowingWorkspace):
 
     def past_digests(self, reader: str = DEFAULT_READER) -> list[Digest]:
         """The latest that had papers, newest first."""
-        return digests.past(self.database, self._key_of(reader))
+        return digests.past(self.database, readers.key_or_default(self.database, reader))
 
     def feed(self, digest: Digest, *, earlier: bool = True, address: str | None = None) -> str:
         """The digest as an Atom feed, with the `earlier` ones for a feed reader that has been away."""
         from foreread.digest.render import atom
 
         past = [one for one in self.past_digests(digest.reader) if one != digest] if earlier else []
-        return atom([digest, *past], digests.feed_id(self.database, self._key_of(digest.reader)), address)
-
-    def _key_of(self, reader: str) -> int:
-        """The default reader can be asked about before their first read, and then has the key 0."""
-        absent = reader == DEFAULT_READER and not readers.lookup(self.database, reader)
-        return 0 if absent else self._reader_key(reader)
+        key = readers.key_or_default(self.database, digest.reader)
+        return atom([digest, *past], digests.feed_id(self.database, key), address)

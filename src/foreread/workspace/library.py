@@ -154,6 +154,11 @@ class LibraryWorkspace(WorkspaceBase):
     def readers(self) -> list[Reader]:
         return readers.all_readers(self.database)
 
+    def is_shared(self, reader: str) -> bool | None:
+        """None if there is no such reader."""
+        found = readers.lookup(self.database, reader)
+        return found[1] if found else None
+
     def add_reader(self, name: str, *, private: bool = False) -> None:
         readers.add(self.database, name, private=private)
 

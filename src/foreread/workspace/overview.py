@@ -22,7 +22,8 @@ from foreread.store.labs import lab_readers
 from foreread.store.steering import steers_of
 from foreread.store.undoing import Import
 from foreread.workspace.accounts import AccountWorkspace
-from foreread.workspace.sources import SourceWorkspace
+from foreread.workspace.digests import DigestWorkspace
+from foreread.workspace.start import StartWorkspace
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ _RECENT = timedelta(days=31)
 _NOT_FILES = ("save", "read")  # the sources of feedback
 
 
-class OverviewWorkspace(SourceWorkspace, AccountWorkspace):
+class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
     @property
     def ready(self) -> bool:
         """Whether there has been a `refresh`, and none of its readers has since left or stopped sharing."""

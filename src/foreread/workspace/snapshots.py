@@ -12,6 +12,7 @@ from foreread.corpus import Corpus
 from foreread.results import Status
 from foreread.store.catalogue import current_catalogue, papers_revision
 from foreread.store.histories import histories_of, shared_histories
+from foreread.store.readers import clean_name
 from foreread.store.snapshot import Snapshot
 from foreread.store.sources import all_sources
 from foreread.store.steering import hidden_papers, steers_of
@@ -68,7 +69,10 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
         self, readers: Sequence[str] | None, as_of: date | None = None, cluster: Cluster | None = None
     ) -> View:
         """Those readers, or all of them, with everything that an answer for them needs."""
-        names = [reader.name for reader in self.readers()] if readers is None else list(map(str, readers))
+        if readers is None:
+            names = [reader.name for reader in self.readers()]
+        else:
+            names = [clean_name(str(name)) for name in readers]
         snapshot = self._latest
         if snapshot is None or not self.pinned:
             with self._rebuilding:

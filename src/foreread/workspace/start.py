@@ -52,7 +52,7 @@ class StartWorkspace(FollowingWorkspace):
         library = self._papers_of(reader)
         if categories is None:
             categories = self.suggest_categories(reader, concepts=concepts)
-        private = (found := readers.lookup(self.database, reader)) is not None and not found[1]
+        private = self.is_shared(reader) is False
         return start.plan(
             reader, library, list(dict.fromkeys(map(category_named, categories))), budget, private
         )
@@ -88,6 +88,6 @@ class StartWorkspace(FollowingWorkspace):
         return self._update(added)
 
     def _papers_of(self, reader: str) -> list[Paper]:
-        if reader == DEFAULT_READER and not readers.lookup(self.database, reader):
+        if not readers.key_or_default(self.database, reader):
             return []
         return [entry.paper for entry in self.library(reader)]

@@ -7,6 +7,7 @@ from foreread.answers.concepts import concept_named
 from foreread.errors import InvalidValueError, NotFoundError
 from foreread.records import DEFAULT_READER
 from foreread.results import Action, Steer
+from foreread.store import readers
 from foreread.store.steering import add_steer, remove_steer, steers_of
 from foreread.workspace.snapshots import SnapshotWorkspace
 
@@ -22,13 +23,16 @@ class SteeringWorkspace(SnapshotWorkspace):
         """
         if action not in _ACTIONS:
             raise InvalidValueError(f"There is no action {action!r}; choose from {', '.join(_ACTIONS)}.")
-        if action in ("boost", "mute"):
-            concept = concept_named(self.taxonomy, target)
-            target, label = self.taxonomy.ids[concept], self.taxonomy.labels[concept]
-        else:
-            (paper,) = self.papers([target], reader=reader)
-            target, label = str(paper.id), paper.title
+        reader, taxonomy = readers.clean_name(reader), self.taxonomy
         with self.database.transaction():
+            if not readers.key_or_default(self.database, reader):
+                self.add_reader(reader)
+            if action in ("boost", "mute"):
+                concept = concept_named(taxonomy, target)
+                target, label = taxonomy.ids[concept], taxonomy.labels[concept]
+            else:
+                (paper,) = self.papers([target], reader=reader)
+                target, label = str(paper.id), paper.title
             for earlier in self.steering(reader):
                 if (earlier.action, earlier.target) == (action, target):
                     return earlier
@@ -38,8 +42,6 @@ class SteeringWorkspace(SnapshotWorkspace):
                 read = self.hold(
                     target, reader=reader, added=date.today(), source=action, collection=collection
                 )
-            elif not self._exists(reader):
-                self.add_reader(reader, private=False)
             return add_steer(self.database, reader, action, target, label, read)
 
     def steer_all(
@@ -51,9 +53,8 @@ class SteeringWorkspace(SnapshotWorkspace):
 
     def steering(self, reader: str = DEFAULT_READER) -> list[Steer]:
         """A reader's feedback, newest first."""
-        if reader != DEFAULT_READER and not self._exists(reader):
-            raise NotFoundError(f"There is no reader {reader!r}; `foreread readers` lists them.")
-        return steers_of(self.database, [reader])
+        known = readers.key_or_default(self.database, reader)
+        return steers_of(self.database, [readers.clean_name(reader)]) if known else []
 
     def undo(self, steer_id: int | None = None, *, reader: str = DEFAULT_READER) -> Steer:
         """Take back one piece of the reader's feedback: the latest, unless an id is given."""
@@ -64,6 +65,3 @@ class SteeringWorkspace(SnapshotWorkspace):
                         self.undo_import(read)
                     return steer
         raise NotFoundError(f"Reader {reader!r} has no such feedback to undo; `foreread steering` lists it.")
-
-    def _exists(self, reader: str) -> bool:
-        return bool(self.database.value("SELECT 1 FROM readers WHERE name = ?", reader))
