@@ -6,7 +6,7 @@ works of the closest authors, and the references that those authors share. Each 
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date, timedelta
 from itertools import chain
 
@@ -127,8 +127,8 @@ class _Builder:
 
     def _search_for(self, field: str, ids: Iterable[str]) -> None:
         new = [one for one in ids if one not in self.asked]
-        self.asked.update(new)
         self.searches += [Search(f"{field}:{'|'.join(batch)}") for batch in batches(new)]
+        self.asked.update(new)
 
     def _read_searches(self, field: str, calls: int) -> None:
         """A page at a time from whichever search has had the fewest."""
@@ -140,7 +140,9 @@ class _Builder:
                 return
             search = min(waiting, key=lambda one: one.seen)
             try:
-                self._keep(self.openalex.next_page(search))
+                # Ctrl-C saves what is here, so the search moves on only once its page is kept.
+                self._keep(self.openalex.next_page(ahead := replace(search)))
+                search.cursor, search.seen = ahead.cursor, ahead.seen
             except BadRequestError:
                 if search.cursor == "*":
                     raise
