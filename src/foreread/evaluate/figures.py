@@ -47,7 +47,8 @@ def grid_sweep(points: list[SweepPoint], papers_choice: tuple[int, int]) -> str:
         means = _bounds(points, metric)[0].reshape(len(hs), len(ks))
         figure.colorbar(axes.pcolormesh(hs, ks, means.T, cmap="Blues"))
         axes.plot(*papers_choice, marker="o", color=_ACCENT, markeredgecolor="white")
-        axes.set(xlabel="h", ylabel="k")
+        axes.set_xlabel("h")
+    figure.axes[0].set_ylabel("k")  # on the others it would seem to name a colour bar
     return _svg(figure)
 
 
