@@ -75,6 +75,20 @@ def test_five_undated_papers_are_enough():
     assert set(topics(lone_list([f"2020-3-{number}" for number in range(5)]))[:5]) == {3}
 
 
+def test_in_a_small_lab_one_keen_colleague_does_not_fill_everybodys_list():
+    world = drifting_world(readers=0)
+    for reader, shelf, year in (
+        ("keen", "2021-9", 2021),
+        ("me", "2020-3", 2020),
+        ("old hand", "2014-3", 2014),
+    ):
+        world.posts += [(reader, f"{shelf}-{number}", date(year, 6, 1)) for number in range(5)]
+    world.concepts = {paper: world.concepts[paper] for _, paper, _ in world.posts}
+    corpus = world.corpus()
+    ranking = Foreread(corpus, Settings(explore=0)).rank(Request(corpus.histories[1:2], corpus.known, 3))
+    assert topics(lists_of(corpus, ranking)[0]) == [3, 3, 3]
+
+
 def test_a_list_covers_a_readers_separate_interests():
     main = [f"{year}-3-{number}" for year in (2019, 2020) for number in range(4)]
     assert {3, 9} <= set(topics(lone_list([*main, "2020-9-0", "2020-9-1", "2020-9-2"])))

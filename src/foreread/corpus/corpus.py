@@ -15,6 +15,8 @@ from foreread.corpus.days import NEVER, day_of, last_of
 from foreread.corpus.histories import Histories
 from foreread.taxonomy.tree import Taxonomy
 
+CROWD = 20  # readers
+
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
@@ -79,6 +81,11 @@ class Corpus:
     @cached_property
     def read(self) -> Mask:
         return self.popularity > 0
+
+    @cached_property
+    def has_crowd(self) -> bool:
+        """Whether there are enough readers for their number to say more than one person's whims."""
+        return bool(np.count_nonzero(self.histories.counts) >= CROWD)
 
     @cached_property
     def unread(self) -> Mask:

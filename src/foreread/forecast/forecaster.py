@@ -25,7 +25,7 @@ class Forecaster:
         shortlist = signals.shortlist(
             tastes, tastes.entered if muted is None else tastes.entered | muted, top
         )
-        odds = odds_signals(shortlist, self.models.concepts or signals.DEFAULT_WEIGHTS)
+        odds = odds_signals(shortlist, self.models.concepts or signals.default_weights(self.corpus))
         chances = np.zeros((len(tastes.readers), len(self.corpus.taxonomy) + 1), np.float32)
         np.put_along_axis(
             chances,

@@ -23,7 +23,14 @@ DEFAULT_WEIGHTS: Weights = {
     "collaborators": 0.11,
 }
 
+# Without a crowd, what is popular is only what one or two people happened to read.
+_FEW_READERS: Weights = dict.fromkeys(DEFAULT_WEIGHTS, 0.0) | {"text": 8.0, "supply": 0.15, "community": 0.3}
+
 _LENGTH = 80
+
+
+def default_weights(corpus: Corpus) -> Weights:
+    return DEFAULT_WEIGHTS if corpus.has_crowd else _FEW_READERS
 
 
 class Concepts:
@@ -71,7 +78,7 @@ def _entry_rates(corpus: Corpus) -> Floats:
 
 
 def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
-    corpus, weight = tastes.corpus, DEFAULT_WEIGHTS
+    corpus, weight = tastes.corpus, default_weights(tastes.corpus)
     known = corpus.derived(Concepts)
 
     def logged(matrix: sparse.csr_array, floor: float) -> Floats:

@@ -57,7 +57,7 @@ def learn(corpus: Corpus, horizon: int) -> Models:
 
 def replay(corpus: Corpus) -> Replay:
     dated = corpus.histories.days[corpus.histories.days != UNDATED]
-    if not len(dated) or np.count_nonzero(corpus.histories.counts) < _LEAST_READERS:
+    if not len(dated) or not corpus.has_crowd:
         return Replay(0)
     # A window is a year, or less while the history is short.
     span = (corpus.last_day - np.quantile(dated, 0.02)) / YEAR * 12

@@ -11,7 +11,7 @@ from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED
 from foreread.forecast.forecaster import Forecaster
 from foreread.learn.models import Models, Weights
-from foreread.recommend import new_papers, read_papers, selection
+from foreread.recommend import few_readers, new_papers, read_papers, selection
 from foreread.recommend.boosting import woven
 from foreread.recommend.candidates import Candidates, Pool
 from foreread.recommend.method import Ranking, Request
@@ -53,6 +53,10 @@ class Foreread:
                 _FRESH_PULL,
             ),
         ]
+        if not corpus.has_crowd:
+            self._shelves = [
+                _Shelf(corpus.read | corpus.unread, few_readers.shortlist, few_readers.WEIGHTS, 1)
+            ]
 
     def forecast(self, readers: Histories, top: int) -> tuple[Ints, Floats | None]:
         return self._forecaster.forecast(Tastes(self._corpus, readers), top)

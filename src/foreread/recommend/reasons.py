@@ -16,7 +16,10 @@ from foreread.signals.tastes import Tastes
 
 _MOST_REASONS = 3
 _CLOSE = 0.3  # the cosine from which two papers may be called close
+_FAINT = 0.2
+_TELLING_TERMS = 0.6  # nearly any two papers share some rare term
 _LIKELY = 0.03  # the chance of entering a concept from which it is worth naming
+_GUESS = Reason("A guess: little that is left here is close to your papers")
 
 
 class Reasons:
@@ -46,17 +49,12 @@ class Reasons:
         """By reader and place."""
 
         def why(reader: int, place: int, paper: int) -> list[Reason]:
-            likeness, readership = (
-                self._likeness(reader, place, paper),
-                self._readership(reader, place, paper),
+            likeness = self._likeness(reader, place, paper)
+            readership = self._readership(reader, place, paper)
+            firsts = chain(
+                self._leads(paper, entering[reader], boosted), islice(likeness, 1), islice(readership, 1)
             )
-            leads = self._leads(paper, entering[reader], boosted)
-            return list(
-                islice(
-                    chain(leads, islice(likeness, 1), islice(readership, 1), likeness, readership),
-                    _MOST_REASONS,
-                )
-            )
+            return list(islice(chain(firsts, likeness, readership), _MOST_REASONS)) or [_GUESS]
 
         return [
             [why(reader, place, paper) for place, paper in enumerate(row) if paper != NOTHING]
@@ -81,9 +79,9 @@ class Reasons:
             and (own := self._by_the_same_author(reader, paper)) != NOTHING
         ):
             yield Reason("also wrote", own, names_author=True)
-        if not close and nearest != NOTHING:
+        if _FAINT <= self._cosines[reader, place] < _CLOSE:
             yield Reason("A little like", nearest)
-        if self._lifts["terms"][reader, place] > 0:
+        if self._lifts["terms"][reader, place] > _TELLING_TERMS:
             yield Reason("Shares rare terms with your papers")
 
     def _readership(self, reader: int, place: int, paper: int) -> Iterator[Reason]:

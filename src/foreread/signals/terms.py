@@ -12,7 +12,7 @@ _EMPHASIS = 2.5  # the power of a term's inverse document frequency
 
 
 class RareTerms:
-    """An inverted index of the papers that nobody has read."""
+    """An inverted index of the papers that are ranked by their text: unread ones, or all without a crowd."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._terms, self._known, self._size = corpus.content.terms, corpus.known, int(corpus.known.sum())
@@ -21,13 +21,14 @@ class RareTerms:
         used = np.flatnonzero(self._holders)
         self._numbers, self._width = np.zeros(len(self._holders), np.int32), len(used) + 1
         self._numbers[used] = np.arange(1, self._width)
+        indexed = corpus.unread if corpus.has_crowd else corpus.unread | corpus.read
         everything = np.arange(len(corpus.catalogue))
         blocks = np.array_split(everything, len(everything) // ROWS_AT_ONCE + 1)
-        rows = sparse.vstack([self._rows(block, corpus.unread) for block in blocks], "csr")
+        rows = sparse.vstack([self._rows(block, indexed) for block in blocks], "csr")
         self._papers_by_term = rows.T.tocsr()
 
     def matches(self, weights: sparse.csr_array) -> sparse.csr_array:
-        """Readers × unread papers, from the readers' weights on their own papers.
+        """Readers × papers, from the readers' weights on their own papers.
 
         The roots keep one large interest from drowning the others, and one strong match the next.
         """

@@ -19,6 +19,9 @@ class Texts:
         self._corpus = corpus
         raw, known = corpus.content.vectors, np.flatnonzero(corpus.known)
         sample = raw[known[:: len(known) // _SAMPLE + 1]].astype(np.float32)
+        if len(known) < max(_DIMENSIONS, 2 * corpus.histories.counts.max(initial=0)):
+            # Against itself, one library has no direction. The taxonomy stands in for the literature.
+            sample = np.vstack([sample, corpus.catalogue.concept_vectors.astype(np.float32)])
         self._mean = sample.sum(axis=0) / (len(sample) + 1)
         sample -= self._mean
         variances, axes = np.linalg.eigh(sample.T @ sample)
