@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from foreread.errors import ForereadError, NotFoundError
-from foreread.formats import read_library
+from foreread.formats import read_library, zotero_db
 from foreread.formats.zotero_db import find_database
 
 
@@ -58,6 +58,30 @@ def test_collections_tags_dates_and_feeds(path, zotero):
 def test_a_damaged_database_is_named(path):
     path.write_bytes(path.read_bytes()[:50_000])
     with pytest.raises(ForereadError, match="damaged"):
+        read_library(path)
+
+
+def test_a_view_in_place_of_a_table_is_refused(path, zotero):
+    zotero.executescript(
+        """DROP TABLE feedItems; CREATE VIEW feedItems AS
+        WITH RECURSIVE endless (itemID) AS (SELECT 1 UNION ALL SELECT 1 FROM endless) SELECT * FROM endless"""
+    )
+    with pytest.raises(ForereadError, match="not that of Zotero"):
+        read_library(path)
+
+
+@pytest.mark.parametrize("limit", ["time", "memory"])
+def test_joins_that_multiply_are_stopped(path, zotero, monkeypatch, limit):
+    zotero.executescript(
+        """DROP TABLE tags; DROP TABLE itemTags; CREATE TABLE tags AS
+        WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up LIMIT 300)
+        SELECT 1 AS tagID, hex(zeroblob(300)) AS name FROM up;
+        CREATE TABLE itemTags AS SELECT tagID, 7 AS itemID FROM tags;"""
+    )
+    if limit == "time":
+        monkeypatch.setattr(zotero_db, "MAX_DATABASE_SECONDS", -100)
+        monkeypatch.setattr(zotero_db, "MAX_EXPANSION", 10**6)
+    with pytest.raises(ForereadError, match="limit of time or memory"):
         read_library(path)
 
 

@@ -9,13 +9,14 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from operator import length_hint
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from foreread.errors import ForereadError, NotFoundError
 from foreread.formats.drafts import Draft
-from foreread.formats.limits import MAX_DATABASE_BYTES
+from foreread.formats.limits import MAX_DATABASE_BYTES, MAX_DATABASE_SECONDS, MAX_EXPANSION
 from foreread.formats.zotero_items import NOT_PUBLICATIONS, collection_paths, draft_from_zotero
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ _PROFILES = (
 )
 _DATA_FOLDER = re.compile(r'user_pref\("extensions\.zotero\.dataDir", ("(?:[^"\\]|\\.)*")\)')
 _COPY_ATTEMPTS = 5
+_STEPS_BETWEEN_CHECKS = 1000
 _TABLES = (
     "items itemTypes itemData itemDataValues fields itemCreators creators creatorTypes itemTags tags "
     "collections collectionItems deletedItems feedItems groups"
@@ -58,6 +60,7 @@ def read(path: Path) -> list[Draft]:
     try:
         with TemporaryDirectory() as folder, closing(sqlite3.connect(_copy(path, Path(folder)))) as database:
             database.text_factory = lambda text: text.decode("utf-8", "replace")
+            _limit_work(database, path.name)
             types = dict(database.execute("SELECT lower(name), type FROM sqlite_master"))
             if any(types.get(name) != "table" for name in _TABLES.lower().split()):
                 raise ForereadError(
@@ -66,11 +69,37 @@ def read(path: Path) -> list[Draft]:
                 )
             return list(_drafts(database, trash_has_collections=types.get("deletedcollections") == "table"))
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_INTERRUPT:
+            raise _too_costly(path.name) from error
         raise ForereadError(f"{path.name} is damaged ({error}); check it in Zotero's settings.") from error
     except OSError as error:
         raise ForereadError(
             f"Cannot make a working copy of {path.name}: {error.strerror}; free some space, or close Zotero."
         ) from error
+
+
+def _limit_work(database: sqlite3.Connection, name: str) -> None:
+    """Without Zotero's unique keys, a small file's joins could fill the memory or never end."""
+    (size,) = database.execute(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    ).fetchone()
+    room, deadline = MAX_EXPANSION * size, time.thread_time() + MAX_DATABASE_SECONDS + size / 2**20
+
+    def counted(_: sqlite3.Cursor, row: tuple[object, ...]) -> tuple[object, ...]:
+        nonlocal room
+        room -= sum(map(length_hint, row)) + 8 * len(row)
+        if room < 0:
+            raise _too_costly(name)
+        return row
+
+    database.row_factory = counted
+    database.set_progress_handler(lambda: time.thread_time() > deadline, _STEPS_BETWEEN_CHECKS)
+
+
+def _too_costly(name: str) -> ForereadError:
+    return ForereadError(
+        f"Reading {name} passes the limit of time or memory for its size; export CSV from Zotero instead."
+    )
 
 
 def _data_folder(settings: Path) -> Path | None:
