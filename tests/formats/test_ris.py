@@ -37,3 +37,9 @@ def test_continued_lines_and_two_abstract_tags(read):
 def test_several_date_tags(read, lines, published):
     (entry,) = read(f"TY  - JOUR\nTI  - T\n{lines}\nER  - ")
     assert (entry.paper.year, entry.paper.published, entry.added) == (2030, published, None)
+
+
+@pytest.mark.parametrize("dash", ["\N{EN DASH}", "\N{EM DASH}", "\N{NON-BREAKING HYPHEN}", "\N{MINUS SIGN}"])
+def test_typographic_dashes_count_as_hyphens(read, dash):
+    clean = "TY  - JOUR\nTI  - T\nAU - Author, A.\nPY  - 2030\nER  - \n"
+    assert read(clean.replace("-", dash)) == read(clean.replace("PY  -", f"PY  {dash}")) == read(clean)

@@ -31,7 +31,7 @@ _SIGNS = re.compile(
       | \A\s*+(?=<)(?s:.{0,2000}?)(?P<xml><records[\s/>]|<!ENTITY)
       | ^[ \t]*+(?:
             (?P<bibtex>@[ \t]*+\w++\s*+(?:\{|\([^)=]{0,200}+=))
-          | (?P<ris>(?:TY|TI|T1)[^\S\n]{1,2}-[^\S\n])
+          | (?P<ris>(?:TY|TI|T1)[^\S\n]{1,2}[-\u2010-\u2015\u2212][^\S\n])
           | (?P<tagged>%0[ ]\w)
           | (?P<medline>PMID-[ ])
         )""",

@@ -10,7 +10,11 @@ from foreread.formats.kinds import kind_named, ris_type
 from foreread.formats.text import plain_text, protect, tidy
 from foreread.records import Entry
 
-_TAG_LINE = re.compile(r"[\ufeff \t]{0,8}([A-Z][A-Z0-9])(?:\s\s-|(?<=TY|TI|T1|AU|AB|PY|DO|KW|ER)\s-(?!\S))")
+_HYPHEN = r"[-\u2010-\u2015\u2212]"  # or the dash that a word processor has made of it
+_TAG_LINE = re.compile(
+    r"[\ufeff \t]{0,8}([A-Z][A-Z0-9])"
+    rf"(?:\s\s{_HYPHEN}|(?<=TY|TI|T1|AU|AB|PY|DO|KW|ER)\s{_HYPHEN}(?!\S))"
+)
 _OURS = "U1"  # a tag left to the user's own purposes; we label what RIS has no tag for
 
 
