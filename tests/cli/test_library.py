@@ -55,3 +55,11 @@ def test_readers_are_shared_deleted_and_restored(run, run_json, file, tmp_path):
     assert run_json("readers") == []
     run("restore", tmp_path / "backup.zip")
     assert run_json("readers") == [{"name": "alice", "shared": True, "papers": 1}]
+
+
+def test_csv_is_saved_with_the_mark_by_which_excel_knows_utf_8(run, run_json, file, tmp_path):
+    run("import", file)
+    run("export", "--output", tmp_path / "library.csv")
+    saved = (tmp_path / "library.csv").read_bytes()
+    assert saved.startswith(b'\xef\xbb\xbf"id"') and run("export", "--format", "csv").stdout_bytes == saved
+    assert run_json("import", tmp_path / "library.csv")[0]["merged"] == 1

@@ -144,6 +144,7 @@ def test_the_library_is_searched_paged_and_exported(solo):
     exported = solo.get("/library/export", params=search | {"format": "jsonl"})
     assert titles[-1] == json.loads(exported.text.splitlines()[0])["title"]
     assert exported.headers["content-disposition"] == 'attachment; filename="library.jsonl"'
+    assert solo.get("/library/export?format=csv").content.startswith(b"\xef\xbb\xbf")
 
 
 def test_a_concept_opens_its_papers(solo):

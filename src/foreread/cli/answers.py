@@ -122,11 +122,11 @@ def recommend(reader: str, everyone: bool, as_json: bool, file_format: str | Non
     workspace = open_workspace()
     lists = workspace.recommendations(None if everyone else [reader], **options)
     if file_format:
-        from foreread.formats import write_library
+        from foreread.formats import as_file, write_library
 
         (only,) = lists
         papers = workspace.papers(paper.id for paper in only.papers)
-        click.echo(write_library(map(Entry, papers), file_format).encode(), nl=False)
+        click.echo(as_file(write_library(map(Entry, papers), file_format), file_format), nl=False)
     else:
         _answer(lists, as_json, displays.recommendations)
 

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from foreread.cli.import_report import show_import
 from foreread.cli.options import DATE, json_option, open_workspace, reader_option
 from foreread.cli.sources import offer_start
 from foreread.cli.terminal import plain, print_json
 from foreread.errors import ForereadError, InvalidValueError
-from foreread.formats import FORMATS
+from foreread.formats import FORMATS, as_file
 
 if TYPE_CHECKING:
     from foreread.records import Entry
-    from foreread.store.importing import ImportReport
 
-_SKIPS_SHOWN = 20
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FORMAT_BY_SUFFIX = {".bib": "bibtex", ".ris": "ris", ".json": "csl", ".csv": "csv"}
 
@@ -70,26 +69,10 @@ def import_(
             click.echo(f"Error: {plain(error)}", err=True)
             failed = True
         else:
-            (print_json if as_json else _show_report)(report)
+            show_import(report, as_json)
     if failed:
         click.get_current_context().exit(1)
     offer_start(workspace, reader)
-
-
-def _show_report(report: "ImportReport") -> None:
-    counts = f"{report.added:,} added, {report.merged:,} merged, {len(report.skipped):,} skipped"
-    click.echo(plain(f"{report.source}: {counts}."))
-    for skip in report.skipped[:_SKIPS_SHOWN]:
-        click.echo(plain(f"  Skipped {skip.where}: {skip.reason}"))
-    if len(report.skipped) > _SKIPS_SHOWN:
-        click.echo(f"  And {len(report.skipped) - _SKIPS_SHOWN:,} more; repeat with --json to list them all.")
-    if report.readers > 1:
-        click.echo(f"  {report.reads:,} reads by {report.readers:,} readers.")
-    elif not report.readers:
-        click.echo("  No reads came with them, so they are candidates.")
-    if report.undated:
-        click.echo(f"  No date added for {report.undated:,} of {report.reads:,}.")
-    click.echo(f"  To undo: foreread imports undo {report.id}" if report.id else "  Nothing has changed.")
 
 
 @click.group(invoke_without_command=True)
@@ -200,7 +183,8 @@ def export(reader: str | None, format_: str | None, output: Path | None, as_json
     if as_json and format_ not in (None, "jsonl"):
         raise click.UsageError("Choose either --json or another --format.")
     by_suffix = _FORMAT_BY_SUFFIX.get(output.suffix.lower()) if output and not as_json else None
-    content = open_workspace().export(reader, format_ or by_suffix or "jsonl").encode()
+    format_ = format_ or by_suffix or "jsonl"
+    content = as_file(open_workspace().export(reader, format_), format_)
     if output:
         output.write_bytes(content)
     else:

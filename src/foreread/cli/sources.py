@@ -10,6 +10,7 @@ import click
 
 from foreread.cli.digest import digest
 from foreread.cli.following import author_option, budget_option, private_option, source
+from foreread.cli.import_report import show_import
 from foreread.cli.options import json_option, open_workspace, reader_option
 from foreread.cli.terminal import plain, print_json
 from foreread.records import DEFAULT_READER
@@ -104,7 +105,6 @@ def import_ids(names: tuple[str, ...], reader: str, private: bool, as_json: bool
     Example:
       foreread import-ids reading-list.txt arXiv:1706.03762
     """
-    from foreread.cli.library import _show_report
     from foreread.formats.files import open_text
     from foreread.formats.identifiers import clean_arxiv, clean_doi
 
@@ -113,7 +113,7 @@ def import_ids(names: tuple[str, ...], reader: str, private: bool, as_json: bool
         is_id = (clean_arxiv(name) or clean_doi(name)) and not Path(name).is_file()
         lines += [name] if is_id else open_text(Path(name).expanduser())
     report = open_workspace().import_ids(lines, reader=reader, private=private)
-    (print_json if as_json else _show_report)(report)
+    show_import(report, as_json)
     if not report.added + report.merged:
         click.echo("Error: No paper was found; give DOIs or arXiv ids, one to a line.", err=True)
         click.get_current_context().exit(1)

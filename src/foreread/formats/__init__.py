@@ -19,8 +19,13 @@ def read_library(path: Path) -> list[Entry | Skipped]:
 
 
 def write_library(entries: Iterable[Entry], format: str) -> str:
-    """The entries as the text of a file, to be saved as UTF-8."""
+    """The entries as the text of a file; `as_file` gives its bytes."""
     if format not in FORMATS:
         raise InvalidValueError(f"There is no format '{format}'; choose one of {', '.join(FORMATS)}.")
     text: str = import_module(f"{__name__}.{_WRITERS[format]}").write(entries)
     return text
+
+
+def as_file(text: str, format: str) -> bytes:
+    """UTF-8. Excel takes CSV for a local encoding unless it starts with a byte-order mark."""
+    return text.encode("utf-8-sig" if format == "csv" else "utf-8")

@@ -51,10 +51,10 @@ def redirect(to: str) -> Response:
 
 
 def download(entries: Sequence[Entry], name: str, format: str) -> Response:
-    text = formats.write_library(entries, format)
+    content = formats.as_file(formats.write_library(entries, format), format)
     _, extension, media_type = FILES[format]
     headers = {"Content-Disposition": f'attachment; filename="{name}.{extension}"'}
-    return Response(text, headers=headers, media_type=f"{media_type}; charset=utf-8")
+    return Response(content, headers=headers, media_type=f"{media_type}; charset=utf-8")
 
 
 def link(path: str, query: Mapping[str, object] | None = None, /, **changes: object) -> str:
