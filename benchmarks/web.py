@@ -1,6 +1,6 @@
 """How quickly the app answers eight clients, each asking again the moment it is answered.
 
-python benchmarks/web.py ../shared/data/histories/acl-authors --importing ../shared/data/histories/csindex
+python -m benchmarks.web ../shared/data/histories/acl-authors --importing ../shared/data/histories/csindex
 
 Each request is for a random page and a random reader, so that hardly any answer has been remembered.
 Only the column "returning" keeps to a few readers, as a lab would.
@@ -16,13 +16,14 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 
+from benchmarks.tables import print_table
 from foreread import Workspace
 
 PAGES = [
@@ -77,17 +78,15 @@ def lasting(seconds: float) -> Callable[[], bool]:
     return lambda: time.monotonic() < end
 
 
-def print_table(columns: dict[str, Timings]) -> None:
-    print(
-        f"| Milliseconds: median, 95th percentile | {' | '.join(columns)} |\n{'| --- ' * (len(columns) + 1)}|"
-    )
+def rows(columns: dict[str, Timings]) -> Iterator[list[str]]:
+    yield ["Milliseconds: median, 95th percentile", *columns]
     for page in PAGES:
         times = [timings[page] for timings in columns.values()]
         cells = ["{:.0f}, {:.0f}".format(*np.percentile(some, [50, 95])) if some else "" for some in times]
-        print(f"| `{page.replace('?reader={reader}', '')}` | {' | '.join(cells)} |")
+        yield [f"`{page.replace('?reader={reader}', '')}`", *cells]
     everything = [np.concatenate(list(timings.values())) for timings in columns.values()]
-    print(f"| Requests | {' | '.join(f'{len(times):,}' for times in everything)} |")
-    print(f"| Slowest | {' | '.join(f'{times.max():,.0f}' for times in everything)} |")
+    yield ["Requests", *(f"{len(times):,}" for times in everything)]
+    yield ["Slowest", *(f"{times.max():,.0f}" for times in everything)]
 
 
 def main() -> None:
@@ -131,7 +130,7 @@ def main() -> None:
         finally:
             server.terminate()
             server.wait()
-    print_table(columns)
+    print_table("Response times", rows(columns))
 
 
 def during_import(command: list[str], options: argparse.Namespace, port: int, readers: list[str]) -> Timings:

@@ -11,6 +11,7 @@ from foreread.answers.concepts import beneath, concept_named
 from foreread.answers.view import View
 from foreread.arrays import NOTHING, Mask
 from foreread.batches import tracked
+from foreread.classify.classifier import concepts_of
 from foreread.cluster import Cluster
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, day_of
@@ -20,7 +21,7 @@ from foreread.recommend import method_named
 from foreread.recommend.default import Foreread, MoreLikeThese
 from foreread.recommend.method import Method, Ranking, Reason, Request, rank_each
 from foreread.records import Paper
-from foreread.results import Concept, Recommendation, Recommendations
+from foreread.results import Recommendation, Recommendations
 from foreread.settings import Settings
 
 _TITLE_IN_A_REASON = 80
@@ -116,7 +117,10 @@ def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[lis
         ):
             if row == NOTHING or row not in metadata:
                 continue
-            paper, concepts = metadata[row], concepts_of_paper(view.corpus, row)
+            paper, concepts = (
+                metadata[row],
+                concepts_of(view.corpus.content.concepts, row, view.corpus.taxonomy),
+            )
             new = [concept.id for concept in concepts if not entered[reader, index[concept.id]]]
             texts = [text for why in whys if (text := _in_words(why, paper, metadata))]
             about = paper.abstract, paper.authors, paper.year, paper.published, paper.venue, paper.link
@@ -124,17 +128,6 @@ def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[lis
                 Recommendation(str(paper.id), paper.title, float(score), texts, concepts, new, *about)
             )
         yield listed
-
-
-def concepts_of_paper(corpus: Corpus, paper: int) -> list[Concept]:
-    """Best first."""
-    matrix, taxonomy = corpus.content.concepts, corpus.taxonomy
-    entries = slice(matrix.indptr[paper], matrix.indptr[paper + 1])
-    weighted = sorted(zip(matrix.data[entries].tolist(), matrix.indices[entries].tolist(), strict=True))
-    return [
-        Concept(taxonomy.ids[it], taxonomy.labels[it], weight, taxonomy.ccs[it])
-        for weight, it in weighted[::-1]
-    ]
 
 
 def _in_words(reason: Reason, paper: Paper, metadata: Mapping[int, Paper]) -> str | None:

@@ -4,7 +4,6 @@ import gzip
 import io
 import math
 import re
-import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ from charset_normalizer import from_bytes
 
 from foreread.errors import ForereadError
 from foreread.formats.limits import MAX_FILE_BYTES
+from foreread.formats.streams import unpacks_within
 
 # The first of these that fits the bytes is taken. Left to judge by looks, the detector finds BibTeX too messy
 # to be text, and takes Western accents for Cyrillic.
@@ -71,13 +71,7 @@ def _content(path: Path) -> bytes:
         raise ForereadError(f"{path.name} is {too_large}")
     if not gzipped:
         return path.read_bytes()
-    try:
-        with gzip.open(path) as file:
-            # Seeking unpacks without keeping anything, so that a refusal costs no memory.
-            size = file.seek(MAX_FILE_BYTES + 1)
-            if size > MAX_FILE_BYTES:
-                raise ForereadError(f"Unpacked, {path.name} is {too_large}")
-            file.seek(0)
-            return file.read(size)
-    except (OSError, EOFError, zlib.error) as error:
-        raise ForereadError(f"{path.name} is a damaged gzip file ({error}); copy it again.") from error
+    if not unpacks_within(path, MAX_FILE_BYTES):
+        raise ForereadError(f"Unpacked, {path.name} is {too_large}")
+    with gzip.open(path) as file:
+        return file.read()

@@ -9,7 +9,6 @@ from foreread.formats.drafts import Draft
 from foreread.formats.json_values import as_text, list_in, text_in
 from foreread.formats.kinds import kind_named
 from foreread.formats.limits import MAX_NESTING
-from foreread.records import Paper
 
 K = TypeVar("K", bound=Hashable)
 
@@ -20,13 +19,8 @@ _VENUES = (
 )
 
 
-def paper_from_zotero(data: Mapping[str, Any]) -> Paper:
-    """The paper in an item's `data`. Raises InvalidValueError with the reason if there is none."""
-    return draft_from_zotero(data).paper()
-
-
 def draft_from_zotero(data: Mapping[str, Any], where: str = "") -> Draft:
-    """The same with the item's key, tags and date added. Its collections are keys, for the caller to name."""
+    """An item's `data`, but for its collections. Raises InvalidValueError if it is no paper to keep."""
     type, extra = text_in(data, "itemType"), text_in(data, "extra")
     if type in NOT_PUBLICATIONS:
         raise InvalidValueError(f"not a publication ({type})")

@@ -10,8 +10,10 @@ from foreread.sources.source import Author, CitingWork, Options, Source
 from foreread.store import readers
 from foreread.store.change import changing
 from foreread.store.database import Database
+from foreread.store.rows import to_json
 
 _FROM_SOURCE = "records.import IN (SELECT key FROM imports WHERE source = ?)"
+_AMONG = "key IN (SELECT value FROM json_each(?))"
 
 
 def all_sources(database: Database) -> list[Source]:
@@ -149,20 +151,11 @@ def replace_reads(database: Database, label: str, reads: Mapping[str, Mapping[st
             wanted - present,
         )
         change.recount(post[0] for post in wanted ^ present)
-        _delete_if_unused(database, {post[0] for post in present - wanted})
+        readers.delete_unused(database, _AMONG, to_json({post[0] for post in present - wanted}))
 
 
 def delete_unused_readers(database: Database, names: Iterable[str]) -> None:
     with changing(database) as change:
         keys = {found[0] for name in names if (found := readers.lookup(database, name))}
         change.recount(keys)
-        _delete_if_unused(database, keys)
-
-
-def _delete_if_unused(database: Database, keys: set[int]) -> None:
-    unused = " AND ".join(
-        f"NOT EXISTS (SELECT 1 FROM {table} WHERE {column} = readers.key)"
-        for table, column in database.references_to("readers")
-    )
-    sql = f"DELETE FROM readers WHERE key IN (SELECT value FROM json_each(?)) AND {unused}"
-    database.execute(sql, json.dumps(list(keys)))
+        readers.delete_unused(database, _AMONG, to_json(keys))
