@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from foreread.arrays import Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
 from foreread.corpus import Corpus
@@ -24,7 +25,9 @@ class Texts:
             sample = np.vstack([sample, corpus.catalogue.concept_vectors.astype(np.float32)])
         self._mean = sample.sum(axis=0) / (len(sample) + 1)
         sample -= self._mean
-        variances, axes = np.linalg.eigh(sample.T @ sample)
+        covariance = sample.T @ sample
+        with threadpool_limits(1, "blas"):  # on a busy machine, more threads wait on each other for seconds
+            variances, axes = np.linalg.eigh(covariance)
         if len(sample) > _DIMENSIONS:
             variances, axes = variances[-_DIMENSIONS:], axes[:, -_DIMENSIONS:]
         # With this whitening, a dot product with a reader's mean is what ridge regression of their papers

@@ -1,5 +1,6 @@
 """Adding, syncing and removing sources. A service's client loads only when it is asked."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -90,6 +91,11 @@ class FollowingWorkspace(AnswerWorkspace):
             for source in self.sources(reader):
                 if not shared and source.target == COMMUNITY:
                     self.remove_source(source.id)
+                    logging.getLogger(__name__).warning(
+                        "The OpenAlex community of %s is withdrawn, as it would outline a private library. "
+                        "Once they share again, `foreread start` builds a new one.",
+                        reader,
+                    )
             super().share(reader, shared)
 
     def delete_reader(self, reader: str) -> None:
