@@ -33,6 +33,9 @@ class SimulatedVectors(Workspace):
     def originals(self) -> tuple[sparse.csr_array, np.ndarray]:
         return sparse.load_npz(self.folder / "concepts.npz"), np.load(self.folder / "vectors.npy")
 
+    def _classifier(self):
+        return self
+
     def describe(self, papers: Sequence[Paper]) -> Description:
         concepts, vectors = self.originals
         rows = np.array([int(paper.id or 0) for paper in papers], int) % len(vectors)
