@@ -161,3 +161,12 @@ def test_deleting_a_reader_leaves_none_of_their_text_on_disk(workspace, private)
     files = [file for file in workspace.folder.rglob("*") if file.is_file()]
     assert [file.name for file in files if b"quokka" in file.read_bytes().lower()] == []
     assert [one.paper.title for one in workspace.library("bob")] == [TITLE]
+
+
+def test_a_server_stops_at_once_for_a_reader_whose_reads_all_came_from_a_data_set(workspace, tmp_path):
+    workspace.add_reader("alice")
+    workspace.import_(write_data_set(tmp_path / "set", {"1": TITLE}, ["alice,1,"]))
+    workspace.refresh()
+    assert workspace.ready
+    workspace.share("alice", False)
+    assert not workspace.ready

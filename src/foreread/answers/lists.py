@@ -117,10 +117,8 @@ def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[lis
         ):
             if row == NOTHING or row not in metadata:
                 continue
-            paper, concepts = (
-                metadata[row],
-                concepts_of(view.corpus.content.concepts, row, view.corpus.taxonomy),
-            )
+            paper = metadata[row]
+            concepts = concepts_of(view.corpus.content.concepts, row, view.corpus.taxonomy)
             new = [concept.id for concept in concepts if not entered[reader, index[concept.id]]]
             texts = [text for why in whys if (text := _in_words(why, paper, metadata))]
             about = paper.abstract, paper.authors, paper.year, paper.published, paper.venue, paper.link

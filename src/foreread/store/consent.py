@@ -3,11 +3,13 @@
 from foreread.arrays import Ints
 from foreread.store.database import Database
 from foreread.store.histories import reads_revision
-from foreread.store.rows import to_json
+from foreread.store.rows import Role, to_json
 
 # The authors of a public community come and go with every update, and have no library to keep private.
-_PUBLIC_AUTHORS = """SELECT key FROM readers WHERE shared AND import IS NULL
-    AND key NOT IN (SELECT reader FROM records WHERE reader IS NOT NULL)"""
+_PUBLIC_AUTHORS = f"""SELECT key FROM readers WHERE shared AND import IS NULL
+    AND key NOT IN (SELECT reader FROM records WHERE reader IS NOT NULL)
+    AND NOT EXISTS (SELECT 1 FROM posts CROSS JOIN records ON records.key = record
+                    WHERE posts.reader = readers.key AND role = {Role.DATA_SET:d})"""
 
 
 class Consent:
