@@ -68,6 +68,8 @@ def _neighbours(trees: sparse.csr_array) -> Iterator[Row]:
     from sklearn.neighbors import NearestNeighbors
 
     count, found = trees.shape[0], {}
+    trees.indices, trees.indptr = sparse.safely_cast_index_arrays(trees)  # scikit-learn needs 32 bits
+    trees.sort_indices()
     options = {"barred": sparse.eye_array(count, format="csr"), "allowed": np.ones(count, bool)}
     TreeIndex(trees).nearest(trees, 21, **options)  # compiles
     ours = seconds(lambda: found.update(ours=TreeIndex(trees).nearest(trees, 21, **options)[1]), 3)

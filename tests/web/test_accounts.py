@@ -174,4 +174,7 @@ def test_the_command_line_looks_after_members(run, run_json, workspace):
     assert workspace.token(secret, "service").reader == "dave"
     run("members", "remove", "dave")
     assert workspace.token(secret, "service") is None and workspace.library("dave")
+    assert not workspace.member("dave").joined, "a private library stays out of service tokens' reach"
+    workspace.share("dave")
+    run("members", "remove", "dave")
     assert "no member" in run("members", "invite", "dave", status=1).stderr

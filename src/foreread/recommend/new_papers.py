@@ -51,7 +51,7 @@ def _rivals(corpus: Corpus) -> dict[str, Floats]:
     """How well a paper suits the readers whom it suits best. A match says less where many match as well."""
     readership, unread = corpus.derived(Readership), np.flatnonzero(corpus.unread)
     activity = readership.reads(half_life=1).sum(axis=1)
-    size = min(_PANEL, _PANEL_CELLS // max(len(unread), 1), np.count_nonzero(activity))
+    size = min(_PANEL, _PANEL_CELLS // max(len(unread), 1), int(np.count_nonzero(activity)))
     panel = np.argsort(-activity, kind="stable")[:size]
     by_text, by_terms = np.zeros((2, len(corpus.catalogue)), np.float32)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from foreread.arrays import NOTHING, Floats, Ints, best_columns
@@ -27,7 +29,7 @@ def promising(rough: Floats, size: int) -> Ints:
     return best_columns(rough, max(min(size, rough.shape[1]), 1))[0]
 
 
-def at(matrix: Floats | sparse.csr_array, items: Ints) -> Floats:
+def at(matrix: NDArray[Any] | sparse.csr_array, items: Ints) -> NDArray[Any]:
     """Each row's values in its own shortlisted columns."""
     dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     return np.asarray(dense[np.arange(len(items))[:, None], items])

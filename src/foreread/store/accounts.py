@@ -51,7 +51,13 @@ def add(database: Database, name: str, *, admin: bool) -> None:
 def remove(database: Database, name: str) -> None:
     with database.transaction():
         key = member_key(database, name)
-        database.execute("DELETE FROM members WHERE reader = ?", key)
+        database.execute("UPDATE members SET password = NULL, admin = 0 WHERE reader = ?", key)
+        # A private library keeps its locked account: service tokens act for whoever has none.
+        database.execute(
+            """DELETE FROM members WHERE reader = ?1 AND ((SELECT shared FROM readers WHERE key = ?1)
+                OR NOT EXISTS (SELECT 1 FROM reads WHERE reader = ?1))""",
+            key,
+        )
         tokens.revoke_all(database, key, tokens.KINDS)
 
 
