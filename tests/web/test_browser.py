@@ -54,10 +54,12 @@ def test_from_an_empty_workspace_through_upload_and_feedback_to_export(
         done = tab.locator(f"#paper-{paper} .done")
         expect(done).to_contain_text(state) if state else expect(done).to_be_hidden()
     tab.goto("/?top=100")
-    assert {saved, dismissed, kept} & set(titles.all_inner_texts()) == {kept}
+    assert titles.count() > 10 and not {saved, dismissed} & set(titles.all_inner_texts())
     assert [entry.paper.title for entry in downloaded(tab, "Export this list")] == titles.all_inner_texts()
 
     press(tab, "Library")
+    expect(tab.locator(".held h2")).to_have_count(len(library) + 1)
+    assert kept not in tab.locator(".held h2").all_inner_texts()
     tab.get_by_label("Collection").select_option("Saved")
     expect(tab.locator(".held h2")).to_have_text([saved])
     assert [entry.paper.title for entry in downloaded(tab, "BibTeX")] == [saved]

@@ -1,3 +1,4 @@
+import re
 import shutil
 from datetime import date
 
@@ -13,6 +14,13 @@ def answers(workspace, reader="me"):
         workspace.recommend(reader),
         workspace.forecast(reader),
     )
+
+
+def assert_alike(results, expected):
+    """Equal but for the last digits, which another number of rows in a matrix product can move."""
+    found, wanted = (re.split(r"(\d\.\d{6,})", repr(each)) for each in (results, expected))
+    assert found[::2] == wanted[::2]
+    assert list(map(float, found[1::2])) == pytest.approx(list(map(float, wanted[1::2])), rel=1e-3)
 
 
 def rebuilt(workspace):
@@ -53,11 +61,8 @@ def test_a_private_library_changes_nobody_elses_answers(workspace, shelves):
     workspace.add(
         [Entry(paper, added=date(2026, 1, 1)) for paper in papers], source="x", reader="shy", private=True
     )
-    assert answers(workspace) == before
-    relearned = rebuilt(workspace).recommend().papers
-    assert [(it.id, it.reasons, pytest.approx(it.score, rel=1e-3)) for it in relearned] == [
-        (it.id, it.reasons, it.score) for it in before[2].papers
-    ]
+    assert_alike(answers(workspace), before)
+    assert_alike(answers(rebuilt(workspace)), before)
     assert all(answers(workspace, "shy")[1].neighbours)
 
 

@@ -119,8 +119,11 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            path = os.fsencode(self._network_file).decode()  # ONNX Runtime takes UTF-8, whatever the locale
-            words, source = self._carried or (self._tokenizer_text(), path)
+            # ONNX Runtime takes a path in UTF-8, whatever the locale.
+            words, source = self._carried or (
+                self._tokenizer_text(),
+                os.fsencode(self._network_file).decode(),
+            )
             tokenizer = Tokenizer.from_str(words)
             tokenizer.padding = None
             tokenizer.truncation = Truncation(max_length=MAX_TOKENS)

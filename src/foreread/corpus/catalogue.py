@@ -43,7 +43,7 @@ class Content:
         return cls(sparse.csr_array(concepts, dtype=np.float64), vectors, words, authors, venues)
 
     @classmethod
-    def gathered(cls, parts: Sequence[Self], rows: Ints) -> Self:
+    def gathered(cls, parts: Sequence[Self], rows: Ints | slice) -> Self:
         """Some rows of the parts, counted as if they were laid end to end."""
 
         def column(name: str) -> Any:

@@ -25,7 +25,7 @@ DEFAULT_WEIGHTS: Weights = {
 
 _LENGTH = 120
 _PANEL = 1000  # the most active readers, who stand for everybody
-_PANEL_CELLS = 50_000_000
+_PANEL_CELLS = 25_000_000
 _RIVALS = 50  # one in so many of the panel
 
 
@@ -56,11 +56,11 @@ def _rivals(corpus: Corpus) -> dict[str, Floats]:
     by_text, by_terms = np.zeros((2, len(corpus.catalogue)), np.float32)
 
     def best(matches: Floats) -> Floats:
-        # Sorting is quicker than partitioning where most values are zero.
-        return np.asarray(np.sort(matches, axis=1)[:, -(size // _RIVALS + 1) :].mean(axis=1))
+        matches.sort(axis=1)  # quicker than partitioning where most values are zero
+        return np.asarray(matches[:, -(size // _RIVALS + 1) :].mean(axis=1))
 
     if size >= _RIVALS and len(unread):
         by_text[unread] = best(corpus.derived(Texts).vectors[unread] @ readership.directions[panel].T)
         matches = corpus.derived(RareTerms).matches(interest(corpus, corpus.histories[panel], LONG_TERM))
-        by_terms[unread] = best(matches[:, unread].T.toarray(order="C"))
+        by_terms[unread] = best(matches.T.tocsr()[unread].toarray())
     return {"rivals by text": by_text, "rivals by terms": by_terms}

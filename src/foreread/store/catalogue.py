@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from foreread.store.database import Database
 from foreread.taxonomy.tree import Taxonomy
 
 _LAYOUT = 3  # raise it when `Content.of` changes
+_BATCHES_IN_A_PART = 100
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -82,13 +84,17 @@ def current_catalogue(
             batches = [keys[new[part]] for part in slices(len(new), PAPERS_AT_ONCE)]
             papers = (_papers(database, batch.tolist()) for batch in batches)
             contents = (cluster or in_turn)(_content, classifier(), papers)
-            parts += track(contents, "Finding each paper's concepts", len(batches))
+            contents = track(contents, "Finding each paper's concepts", len(batches))
+            # Joined as they come: the memory of many small arrays is never given back.
+            while some := list(islice(contents, _BATCHES_IN_A_PART)):
+                parts.append(Content.gathered(some, slice(None)))
 
     described = np.concatenate([described, digests[new]])
     order = np.argsort(described)
     content = Content.gathered(
         parts or [_content(classifier(), [])], order[np.searchsorted(described[order], digests)]
     )
+    del parts
     if old:
         labels = old.catalogue.concept_vectors
     else:
