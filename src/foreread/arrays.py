@@ -57,14 +57,17 @@ def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 def best_columns(scores: Floats, top: int) -> tuple[Ints, Floats]:
     """Each row's `top` highest columns and their scores, ties by column. Minus infinity is never chosen."""
     count, width = scores.shape
-    columns = np.full((count, top), NOTHING)
-    values = np.full((count, top), -np.inf, scores.dtype)
     bar = np.full((count, 1), np.finfo(scores.dtype).min)
     if top < width:
         bar = np.maximum(bar, np.partition(scores, width - top, axis=1)[:, width - top, None])
     chosen = np.flatnonzero(scores >= bar)
     row, column = np.divmod(chosen, max(width, 1))
-    value = scores[row, column]
+    return best_in_rows(row, column, scores[row, column], count, top)
+
+
+def best_in_rows(row: Ints, column: Ints, value: Floats, count: int, top: int) -> tuple[Ints, Floats]:
+    """The same for the entries of `count` rows, given in the order of row and then column."""
+    columns, values = np.full((count, top), NOTHING), np.full((count, top), -np.inf, value.dtype)
     order = np.lexsort((-value, row))
     place = np.arange(len(row)) - np.searchsorted(row, row)
     kept = place < top

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foreread.arrays import Floats
+from foreread.batches import batch_size, on_cores, slices
 from foreread.corpus.split import Split
-from foreread.evaluate.compare import run_trial
 from foreread.evaluate.intervals import Interval, intervals
+from foreread.evaluate.metrics import TOP, list_metrics
 from foreread.progress import track
-from foreread.recommend import method_named
+from foreread.recommend import Request, method_named
 from foreread.settings import Settings
 
 GRID: list[tuple[str, dict[str, int]]] = [
@@ -29,15 +31,21 @@ class SweepPoint:
 
 
 def sweep(split: Split, settings: Settings) -> list[SweepPoint]:
-    tried = [
-        run_trial(method_named(name)(split.corpus, settings.but(**changes)), split, forecasts=False).values
-        for name, changes in track(GRID, "Trying settings")
-    ]
+    tried = list(track(on_cores(_try, (split, settings), GRID), "Trying settings", len(GRID)))
     figures = iter(intervals(np.column_stack([column for values in tried for column in values.values()])))
     return [
         SweepPoint(name, changes, len(split), **{metric: next(figures) for metric in values})
         for (name, changes), values in zip(GRID, tried, strict=True)
     ]
+
+
+def _try(shared: tuple[Split, Settings], point: tuple[str, dict[str, int]]) -> dict[str, Floats]:
+    (split, settings), (name, changes) = shared, point
+    method = method_named(name)(split.corpus, settings.but(**changes))
+    # These methods keep no row of all papers, so only the number of readers limits a batch.
+    parts = slices(len(split), batch_size(len(split.corpus.histories)))
+    lists = [method.rank(Request(split.past[part], split.candidates, TOP)).papers for part in parts]
+    return list_metrics(split, np.concatenate(lists))
 
 
 def best_points(points: list[SweepPoint]) -> list[SweepPoint]:

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import NOTHING, Floats, best_columns, sparse_rows, unit_sparse_rows
+from foreread.arrays import NOTHING, Ints, best_columns, best_in_rows, rows_of, sparse_rows, unit_sparse_rows
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import NEVER
-from foreread.recommend.method import Reason, Scorer
+from foreread.recommend.method import Ranking, Reason, Request, explained
+from foreread.settings import Settings
 
 
 def _ratings(readers: Histories) -> sparse.csr_array:
@@ -19,20 +20,33 @@ def _shared_ratings(corpus: Corpus) -> tuple[sparse.csr_array, sparse.csr_array]
     return ratings, unit_sparse_rows(ratings).T.tocsr()
 
 
-class UserBasedFiltering(Scorer):
+class UserBasedFiltering:
     """Papers by their mean rating among the s readers whose ratings are closest by cosine."""
 
-    def scores(self, readers: Histories) -> Floats:
-        others = self.corpus.histories
-        ratings, directions = self.corpus.derived(_shared_ratings)
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus = corpus
+        self.settings = settings
+
+    def rank(self, request: Request) -> Ranking:
+        readers, closest = request.readers, self._closest(request.readers)
+        sums = sparse_rows(closest, len(self.corpus.histories)) @ self.corpus.derived(_shared_ratings)[0]
+        sums = sums - sums.multiply(readers.matrix())
+        sums.sort_indices()
+        rows, open_to_them = rows_of(sums.indptr), request.allowed[sums.indices] & (sums.data > 0)
+        entries = rows[open_to_them], sums.indices[open_to_them], sums.data[open_to_them]
+        papers, means = best_in_rows(*entries, len(readers), request.top)
+        means /= (closest != NOTHING).sum(axis=1, keepdims=True).clip(min=1)
+
+        def why(reader: int, place: int) -> list[Reason]:
+            return [Reason(f"Mean rating {means[reader, place]:.2f} among the readers most like you")]
+
+        return explained(request, papers, means, why)
+
+    def _closest(self, readers: Histories) -> Ints:
+        others, (_, directions) = self.corpus.histories, self.corpus.derived(_shared_ratings)
         cosines = (unit_sparse_rows(_ratings(readers)) @ directions).toarray().round(10)
+        # Too small to reorder cosines, this breaks their many ties by id before they slow the search.
+        cosines -= np.linspace(0, 1e-11, len(others))
         cosines[sparse_rows(self.corpus.rows_of(readers)[:, None], len(others)).nonzero()] = -np.inf
         cosines[:, others.counts == 0] = cosines[readers.counts == 0] = -np.inf
-        closest, _ = best_columns(cosines, min(self.settings.s, max(len(others), 1)))
-        sums = (sparse_rows(closest, len(others)) @ ratings).tocoo()
-        means = np.full(sums.shape, -np.inf)
-        means[sums.coords] = sums.data / (closest != NOTHING).sum(axis=1)[sums.row]
-        return means
-
-    def reasons(self, paper: int, score: float) -> list[Reason]:
-        return [Reason(f"Mean rating {score:.2f} among the readers whose papers are most like yours")]
+        return best_columns(cosines, min(self.settings.s, max(len(others), 1)))[0]
