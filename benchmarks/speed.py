@@ -73,7 +73,7 @@ def _neighbours(trees: sparse.csr_array) -> Iterator[Row]:
     options = {"barred": sparse.eye_array(count, format="csr"), "allowed": np.ones(count, bool)}
     TreeIndex(trees).nearest(trees, 21, **options)  # compiles
     ours = seconds(lambda: found.update(ours=TreeIndex(trees).nearest(trees, 21, **options)[1]), 3)
-    dense, asked = trees.astype(np.float32).toarray(), min(_PEER_SAMPLE, count)
+    dense, asked = trees.astype(np.float32).toarray(), min(_PEER_SAMPLE, count, 10_000_000 // count)
     flat = faiss.IndexFlat(dense.shape[1], faiss.METRIC_L1)
     flat.add(dense)
     brute = [

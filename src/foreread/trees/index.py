@@ -8,7 +8,7 @@ from foreread.batches import in_batches
 from foreread.trees import kernels
 
 _COMMON_SHARE = 0.03  # from here on, one vector pass over all trees beats visiting a concept's holders
-_QUERIES_IN_A_BATCH = 256
+_QUERIES_IN_A_BATCH = 128
 
 
 class TreeIndex:

@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 BARRED = 2**30  # a rough total that puts a tree out of reach
 _DECIMALS = 10  # distances that differ by rounding error alone are ties
-_STRETCH = 64  # trees checked at once for any that comes close
+_GROUPS = 256  # of trees, for every 32 that are wanted; only groups with a close one are looked into
 
 
 def _compiled(function: F) -> F:
@@ -68,11 +68,24 @@ def _add_overlap(overlap: Ints, weights: Ints, weight: np.uint16) -> None:
 
 
 @_compiled
-def _least_gap(totals: Ints, overlap: Ints) -> int:
-    least = np.int32(BARRED)
+def _lower(least: Ints, totals: Ints, overlap: Ints) -> None:
     for tree in range(len(totals)):
-        least = min(least, np.int32(totals[tree] - 2 * np.int32(overlap[tree])))
-    return int(least)
+        least[tree] = min(least[tree], np.int32(totals[tree] - 2 * np.int32(overlap[tree])))
+
+
+@_compiled
+def _bar(least: Ints, totals: Ints, overlap: Ints, top: int) -> int:
+    """A rough distance that `top` trees reach, and few more: the top-th among the best of many groups."""
+    least[:] = BARRED // 2
+    for start in range(0, len(totals), len(least)):
+        _lower(least, totals[start : start + len(least)], overlap[start : start + len(least)])
+    low, high = np.int32(-BARRED // 4096), least.max()
+    while high - low > 8:
+        middle, reached = np.int32((np.int64(low) + high) // 2), np.int32(0)
+        for group in range(len(least)):
+            reached = np.int32(reached + (least[group] <= middle))
+        low, high = (low, middle) if reached >= top else (middle, high)
+    return int(high)
 
 
 @_compiled
@@ -98,8 +111,7 @@ def nearest(
     totals = totals.copy()
     overlap = np.empty(size, np.uint16)
     weights = np.empty(len(common_rows))
-    rough_trees, rough_gaps = np.empty(top, np.int64), np.empty(top)
-    shortlist = np.empty(size, np.int64)
+    least = np.empty(_GROUPS * (top // 32 + 1), np.int32)
     for query in range(count):
         overlap[:] = 0
         for entry in range(query_ends[query], query_ends[query + 1]):
@@ -115,24 +127,12 @@ def nearest(
         totals[own] = BARRED
         # Rounding down loses under one unit for each concept, counted twice, and under one in the total.
         slack = 2 * (query_ends[query + 1] - query_ends[query]) + 2
-        rough_gaps[:] = BARRED // 2
-        bar, listed = BARRED // 2, 0
-        for start in range(0, size, _STRETCH):
-            stop = min(start + _STRETCH, size)
-            if _least_gap(totals[start:stop], overlap[start:stop]) > bar:
-                continue
-            for tree in range(start, stop):
-                gap = totals[tree] - 2 * np.int64(overlap[tree])
-                if gap <= bar:
-                    shortlist[listed] = tree
-                    listed += 1
-                    _offer(rough_trees, rough_gaps, tree, float(gap))
-                    bar = int(rough_gaps[-1]) + slack
-
+        bar = _bar(least, totals, overlap, top) + slack
         total = _spread(queries, query, weights)
-        for tree in shortlist[:listed]:
-            if totals[tree] - 2 * np.int64(overlap[tree]) <= bar:
-                _offer(closest[query], distances[query], tree, _distance(weights, total, trees, tree))
+        for group in np.flatnonzero(least <= bar):
+            for tree in range(group, size, len(least)):
+                if totals[tree] - 2 * np.int32(overlap[tree]) <= bar:
+                    _offer(closest[query], distances[query], tree, _distance(weights, total, trees, tree))
         totals[own] = own_totals
     return closest, distances
 
