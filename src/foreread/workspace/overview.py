@@ -58,6 +58,9 @@ class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
     def has_reads(self, reader: str = DEFAULT_READER) -> bool:
         return bool(self.database.value("SELECT 1 FROM reads WHERE reader = ?", self._reader_key(reader)))
 
+    def has_other_readers(self, reader: str = DEFAULT_READER) -> bool:
+        return bool(self.database.value("SELECT 1 FROM readers WHERE name != ?", reader))
+
     def file_imports(self, reader: str = DEFAULT_READER) -> list[Import]:
         """The reader's imports that came neither from their feedback nor from a source that they follow."""
         others = {*_NOT_FILES, *(source.label for source in self.sources(reader))}

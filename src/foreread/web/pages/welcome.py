@@ -25,7 +25,7 @@ def welcome(request: Request, visitor: Visiting) -> Response:
     if visitor.site.jobs.busy(visitor.reader):
         return redirect("/progress")
     workspace = visitor.workspace
-    others = not visitor.site.has_accounts and any(one.name != visitor.reader for one in workspace.readers())
+    others = not visitor.site.has_accounts and workspace.has_other_readers(visitor.reader)
     return page(request, "welcome.html", areas=workspace.outline(), limit=UPLOAD_BYTES, others=others)
 
 
