@@ -35,7 +35,7 @@ def test_the_content_tells_the_format(read, content):
         ("<!DOCTYPE html><html>", "web page"),
         (b"PK\x03\x04", "workbook"),
         (b"%PDF-1.7", "PDF"),
-        (gzip.compress(b"title\nT\n")[:-6], "damaged gzip"),
+        (gzip.compress(b"title\nT\n", mtime=0)[:-6], "damaged gzip"),
         ("title\nГлубокое обучение\n".encode("cp1251"), "save or export it as UTF-8"),
         ("title,year\nT,2030\n".encode("utf-16-le"), "UTF-16 without"),
     ],
