@@ -9,7 +9,7 @@ from foreread.formats import read_library
 @pytest.mark.parametrize(
     "content",
     [
-        gzip.compress(b"@misc{k, title={T}}"),
+        gzip.compress(b"@misc{k, title={T}}", mtime=0),
         'year,title,notes\n2030,T,"cite as\n@misc{k, title={Other}}"\n',
         'Year,Document Title,Notes\n2030,T,"cite as\n@misc{k, title={Other}}"\n',
         "TY  - JOUR\nTI  - T\nN1  - cite as\n@misc{k, title={Other}}\nER  - ",
