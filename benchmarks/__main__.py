@@ -20,6 +20,7 @@ def commands(data: Path) -> list[tuple[list[object], list[object]]]:
     return [
         (["speed"], ["--scale", 0.002]),
         (["scale"], ["--readers", 500]),
+        (["interfaces"], ["--tiny"]),
         (["accuracy"], ["--readers", 8]),
         (["signals"], []),
         (["classify", "precision", data, "--ids", "odd"], []),
