@@ -1,10 +1,10 @@
 """Field precision and speed of the classifiers, as docs/concepts.md reports them.
 
+\b
 python -m benchmarks.classify precision ../shared/data --ids odd
 python -m benchmarks.classify speed ../shared/data --peer PYTHON_WITH_SENTENCE_TRANSFORMERS
 """
 
-import argparse
 import gzip
 import json
 import os
@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import click
 from sklearn.model_selection import GroupKFold
 
 from foreread import Workspace
@@ -95,22 +96,19 @@ def speed(workspace, data, peer):
         print(f"{name} {ABSTRACTS / wall:.1f} abstracts a second, {ABSTRACTS / cpu:.1f} a CPU second")
 
 
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("measure", choices=["precision", "speed"])
-    parser.add_argument("data", type=Path)
-    parser.add_argument(
-        "--ids", choices=["even", "odd"], default="even", help="even to develop, odd to report"
-    )
-    parser.add_argument("--peer", help="a Python that has sentence-transformers")
-    arguments = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("measure", type=click.Choice(["precision", "speed"]))
+@click.argument("data", type=Path)
+@click.option(
+    "--ids", type=click.Choice(["even", "odd"]), default="even", help="Even to develop, odd to report."
+)
+@click.option("--peer", help="A Python that has sentence-transformers.")
+def main(measure, data, ids, peer):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        if arguments.measure == "precision":
-            precision(Workspace(folder), arguments.data, arguments.ids)
+        if measure == "precision":
+            precision(Workspace(folder), data, ids)
         else:
-            speed(Workspace(folder), arguments.data, arguments.peer)
+            speed(Workspace(folder), data, peer)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """How much of a full workspace's quality a lone reader gets from a community built with a few list calls.
 
-    python -m benchmarks.community ../shared/data/histories/vis --cutoff 2021 --readers 60
+\b
+python -m benchmarks.community ../shared/data/histories/vis --cutoff 2021 --readers 60
 
 A stand-in OpenAlex serves the data set's papers, authors and references from before the cut-off. Each
 sampled reader gets an empty workspace with their own library, and one update. They give no name or ORCID.
 """
 
-import argparse
 import csv
 import gzip
 import json
@@ -17,6 +17,7 @@ from collections import defaultdict
 from datetime import date
 from pathlib import Path
 
+import click
 import numpy as np
 
 from foreread import Workspace
@@ -113,22 +114,21 @@ def summarise(full, alone):
         print(f"{metric}: {ours.mean():.3f} of {theirs.mean():.3f}, {ratio:.1%} ({low:.0%} to {high:.0%})")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data_set", type=Path)
-    parser.add_argument("--cutoff", type=int, default=2021)
-    parser.add_argument("--readers", type=int, default=60)
-    parser.add_argument("--budget", type=int, default=15)
-    options = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("data_set", type=Path)
+@click.option("--cutoff", default=2021)
+@click.option("--readers", "sample", default=60)
+@click.option("--budget", default=15)
+def main(data_set, cutoff, sample, budget):
     with tempfile.TemporaryDirectory() as scratch, OpenAlex() as openalex:
         os.environ.update(openalex.environment, FOREREAD_OPENALEX_KEY="")
-        trial = Trial(options.data_set, options.cutoff, Path(scratch))
+        trial = Trial(data_set, cutoff, Path(scratch))
         trial.stock(openalex)
-        readers = random.Random(0).sample(trial.readers(), options.readers)
+        readers = random.Random(0).sample(trial.readers(), sample)
         full, alone, calls = [trial.in_full(reader) for reader in readers], [], []
         for reader in readers:
             openalex.list_calls = 0
-            alone.append(trial.alone(reader, options.budget))
+            alone.append(trial.alone(reader, budget))
             calls.append(openalex.list_calls)
         print(f"{len(readers)} readers, {len(trial.served):,} works served.")
         print(f"At most {max(calls)} list calls a reader; {openalex.lookups} free lookups in all.")

@@ -1,9 +1,9 @@
 """How long imports take, in CPU seconds.
 
+\b
 python -m benchmarks.importing ../shared/data/libraries
 """
 
-import argparse
 import gc
 import logging
 import random
@@ -15,6 +15,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 import bibtexparser
+import click
 
 from foreread import Workspace
 
@@ -64,11 +65,14 @@ def bibtex(libraries: Path, scratch: Path, size: int) -> None:
         )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("libraries", type=Path)
-    parser.add_argument("--entries", type=int, default=10_000, help="and then ten times as many")
-    arguments = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("libraries", type=Path)
+@click.option("--entries", default=10_000, help="And then ten times as many.")
+def main(libraries: Path, entries: int) -> None:
     logging.disable(logging.WARNING)  # bibtexparser remarks on every odd entry
     with tempfile.TemporaryDirectory() as scratch:
-        bibtex(arguments.libraries, Path(scratch), arguments.entries)
+        bibtex(libraries, Path(scratch), entries)
+
+
+if __name__ == "__main__":
+    main()

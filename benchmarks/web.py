@@ -1,12 +1,13 @@
 """How quickly the app answers eight clients, each asking again the moment it is answered.
 
+\b
 python -m benchmarks.web ../shared/data/histories/acl-authors --importing ../shared/data/histories/csindex
 
+SOURCE is a data set, or a workspace to copy.
 Each request is for a random page and a random reader, so that hardly any answer has been remembered.
 Only the column "returning" keeps to a few readers, as a lab would.
 """
 
-import argparse
 import http.client
 import json
 import random
@@ -21,6 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote
 
+import click
 import numpy as np
 
 from benchmarks.tables import print_table
@@ -89,20 +91,19 @@ def rows(columns: dict[str, Timings]) -> Iterator[list[str]]:
     yield ["Slowest", *(f"{times.max():,.0f}" for times in everything)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("source", type=Path, help="a data set, or a workspace to copy")
-    parser.add_argument("--importing", type=Path, help="a data set to import while the clients ask")
-    parser.add_argument("--clients", type=int, default=8)
-    parser.add_argument("--seconds", type=float, default=30)
-    options = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("source", type=Path)
+@click.option("--importing", type=Path, help="A data set to import while the clients ask.")
+@click.option("--clients", default=8)
+@click.option("--seconds", default=30.0)
+def main(source: Path, importing: Path | None, clients: int, seconds: float) -> None:
     random.seed(0)
 
     with tempfile.TemporaryDirectory() as folder:
-        if (options.source / "foreread.sqlite").exists():
-            shutil.copytree(options.source, folder, dirs_exist_ok=True)
+        if (source / "foreread.sqlite").exists():
+            shutil.copytree(source, folder, dirs_exist_ok=True)
         else:
-            Workspace(folder).import_(options.source)
+            Workspace(folder).import_(source)
         readers = [reader.name for reader in Workspace(folder).readers()]
         command = [sys.executable, "-m", "foreread", "--workspace", folder]
         server = subprocess.Popen(
@@ -114,30 +115,26 @@ def main() -> None:
             while ask(http.client.HTTPConnection("127.0.0.1", port), "/", readers[0]) == 503:
                 time.sleep(1)
             load(port, readers, PAGES, 1, lasting(2))
-            columns = {"1 client": load(port, readers, PAGES, 1, lasting(options.seconds / 3))}
-            columns[f"{options.clients} clients"] = load(
-                port, readers, PAGES, options.clients, lasting(options.seconds)
-            )
-            heaviest = load(port, readers, HEAVIEST, options.clients, lasting(options.seconds / 2))
-            columns[f"{options.clients} clients, lists only"] = heaviest
-            returning = load(
-                port, readers[: options.clients], PAGES, options.clients, lasting(options.seconds / 2)
-            )
-            columns[f"{options.clients} clients, returning"] = returning
-            if options.importing:
+            columns = {"1 client": load(port, readers, PAGES, 1, lasting(seconds / 3))}
+            columns[f"{clients} clients"] = load(port, readers, PAGES, clients, lasting(seconds))
+            heaviest = load(port, readers, HEAVIEST, clients, lasting(seconds / 2))
+            columns[f"{clients} clients, lists only"] = heaviest
+            returning = load(port, readers[:clients], PAGES, clients, lasting(seconds / 2))
+            columns[f"{clients} clients, returning"] = returning
+            if importing:
                 print("Importing, and waiting for the server to learn from it.", file=sys.stderr)
-                columns["During an import"] = during_import(command, options, port, readers)
+                columns["During an import"] = during_import(command, importing, clients, port, readers)
         finally:
             server.terminate()
             server.wait()
     print_table("Response times", rows(columns))
 
 
-def during_import(command: list[str], options: argparse.Namespace, port: int, readers: list[str]) -> Timings:
+def during_import(command: list[str], data_set: Path, clients: int, port: int, readers: list[str]) -> Timings:
     """From the start of the import until the server has learned from it, which a new reader's tree shows."""
 
     def import_and_wait() -> None:
-        subprocess.run([*command, "import", options.importing], check=True, capture_output=True)
+        subprocess.run([*command, "import", data_set], check=True, capture_output=True)
         newest = quote(Workspace(command[-1]).readers()[-1].name, safe="")
         connection = http.client.HTTPConnection("127.0.0.1", port)
         while True:
@@ -148,7 +145,7 @@ def during_import(command: list[str], options: argparse.Namespace, port: int, re
 
     with ThreadPoolExecutor(1) as pool:
         importing = pool.submit(import_and_wait)
-        timings = load(port, readers, PAGES, options.clients, lambda: not importing.done())
+        timings = load(port, readers, PAGES, clients, lambda: not importing.done())
         importing.result()
     return timings
 
