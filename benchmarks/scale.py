@@ -23,7 +23,6 @@ from benchmarks.tables import duration, print_table
 from foreread import Paper, Workspace
 from foreread.arrays import unit_rows
 from foreread.classify.classifier import Description
-from foreread.recommend.selection import concept_table
 
 
 class SimulatedVectors(Workspace):
@@ -56,7 +55,7 @@ def write_data_set(folder: Path, readers: int) -> None:
             fields = {"title": f"{paper.title} ({number})", "abstract": paper.abstract, "venue": paper.venue}
             print(json.dumps({"id": str(number), "year": paper.year, **fields}), file=file)
     posts = simulated_posts(
-        concept_table(corpus)[rows, 0], corpus.catalogue.published[rows], readers, 50 * readers
+        corpus.concept_table[rows, 0], corpus.catalogue.published[rows], readers, 50 * readers
     )
     with (folder / "reads.csv").open("w", encoding="utf-8", newline="") as file:
         who, papers, days = (column.tolist() for column in posts)

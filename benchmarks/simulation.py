@@ -9,7 +9,6 @@ from benchmarks.datasets import WINDOWS, corpus_of
 from foreread.arrays import Ints, unit_rows
 from foreread.corpus import Catalogue, Corpus, Histories
 from foreread.corpus.catalogue import Content
-from foreread.recommend.selection import concept_table
 
 
 @cache
@@ -33,7 +32,7 @@ def simulated(readers: int, reads: int, papers: int | None = None, taxonomy: str
             block = content.vectors[start : start + 10_000]
             block[:] = unit_rows(block + 0.03 * random.standard_normal(block.shape, np.float32))
         corpus = replace(corpus, catalogue=_catalogue(corpus, corpus.catalogue.published[rows], content))
-    posts = simulated_posts(concept_table(corpus)[:, 0], corpus.catalogue.published, readers, reads)
+    posts = simulated_posts(corpus.concept_table[:, 0], corpus.catalogue.published, readers, reads)
     names = [f"{reader:07}" for reader in range(readers)]
     return replace(corpus, histories=Histories.from_posts(names, *posts, len(corpus.catalogue)))
 

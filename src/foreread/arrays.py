@@ -12,11 +12,13 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 NOTHING = -1  # pads a row of indices that has run out
+ROWS_AT_ONCE = 20_000  # of a table with a row for each paper, where a whole copy would be too large
+_GROUPS_FOR_A_PLACE = 16
 
 
 def rows_of(ends: Ints) -> Ints:
     """The row of each entry, given a sparse matrix's row ends."""
-    return np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+    return np.arange(len(ends) - 1).repeat(ends[1:] - ends[:-1])
 
 
 def ends_of(counts: Ints) -> Ints:
@@ -42,16 +44,30 @@ def ones_at(matrix: sparse.csr_array) -> sparse.csr_array:
     return with_data(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def unit_rows(vectors: Floats, *, in_place: bool = False) -> Floats:
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return np.asarray(
-        np.divide(vectors, np.maximum(lengths, 1e-12)[..., None], out=vectors if in_place else None)
-    )
+def used_columns(matrix: sparse.csr_array) -> tuple[Ints, sparse.csr_array]:
+    """The columns that have entries, and the matrix of those alone."""
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    entries = matrix.data, columns.astype(matrix.indices.dtype), matrix.indptr
+    return used, sparse.csr_array(entries, shape=(matrix.shape[0], len(used)))
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(lengths(vectors), 1e-12)[..., None])
+
+
+def row_totals(values: Floats, ends: Ints) -> Floats:
+    """For each entry of a sparse matrix, the sum of the values in its row."""
+    counts = ends[1:] - ends[:-1]
+    return np.add.reduceat(values, ends[:-1][counts > 0]).repeat(counts[counts > 0])
 
 
 def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
-    return with_data(matrix, matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr)))
+    squares = row_totals(matrix.data**2, matrix.indptr)
+    return with_data(matrix, matrix.data / np.sqrt(np.maximum(squares, 1e-24)))
 
 
 def best_columns(scores: Floats, top: int) -> tuple[Ints, Floats]:
@@ -59,7 +75,10 @@ def best_columns(scores: Floats, top: int) -> tuple[Ints, Floats]:
     count, width = scores.shape
     bar = np.full((count, 1), np.finfo(scores.dtype).min)
     if top < width:
-        bar = np.maximum(bar, np.partition(scores, width - top, axis=1)[:, width - top, None])
+        # The top-th among the best of many groups is nearly as high as the top-th of all, and far cheaper.
+        groups = min(width, _GROUPS_FOR_A_PLACE * top)
+        peaks = scores[:, : width - width % groups].reshape(count, width // groups, groups).max(axis=1)
+        bar = np.maximum(bar, np.partition(peaks, groups - top, axis=1)[:, groups - top, None])
     chosen = np.flatnonzero(scores >= bar)
     row, column = np.divmod(chosen, max(width, 1))
     return best_in_rows(row, column, scores[row, column], count, top)

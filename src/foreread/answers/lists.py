@@ -108,7 +108,7 @@ def _described(view: View, readers: Histories, ranking: Ranking) -> Iterator[lis
         why.paper for whole in ranking.reasons for some in whole for why in some if why.paper is not None
     ]
     metadata = view.papers(np.concatenate([ranking.papers.ravel(), np.array(cited, int)]))
-    entered = view.corpus.concepts_of(readers).toarray() > 0
+    entered = view.corpus.entered_by(readers)
     index = view.corpus.taxonomy.index
     for reader, reasons in enumerate(ranking.reasons):
         listed = []

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar, TypeVarTuple
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import NOTHING, Ints, Mask, ones_at
+from foreread.arrays import NOTHING, Ints, Mask, ones_at, rows_of
 from foreread.corpus.catalogue import Catalogue, Content
 from foreread.corpus.days import NEVER, day_of, last_of
 from foreread.corpus.histories import Histories
@@ -64,6 +64,12 @@ class Corpus:
     def papers_on(self, concepts: Mask) -> Mask:
         return np.asarray(self.carries @ concepts > 0)
 
+    def entered_by(self, readers: Histories) -> Mask:
+        """Readers × concepts: whether any of a reader's papers carries each."""
+        entered = np.zeros((len(readers), len(self.taxonomy) + 1), bool)
+        entered[readers.readers[:, None], self.concept_table[readers.papers]] = True
+        return entered[:, :NOTHING]
+
     @property
     def content(self) -> Content:
         return self.catalogue.content
@@ -72,6 +78,14 @@ class Corpus:
     def carries(self) -> sparse.csr_array:
         """Papers × concepts: 1 for a paper's own concepts, without their ancestors."""
         return ones_at(self.content.concepts)
+
+    @cached_property
+    def concept_table(self) -> Ints:
+        """Papers × their three concepts, padded with NOTHING."""
+        carries, papers = self.carries, rows_of(self.carries.indptr)
+        table = np.full((len(self.catalogue), 3), NOTHING, np.int32)
+        table[papers, np.arange(carries.nnz) - carries.indptr[papers]] = carries.indices
+        return table
 
     @cached_property
     def popularity(self) -> Ints:

@@ -57,7 +57,7 @@ def first_papers(tastes: Tastes, concepts: Ints, allowed: Mask) -> Ints:
     first = np.full((*concepts.shape, _FIRST_PAPERS), NOTHING)
     asked = np.bincount(concepts[concepts != NOTHING], minlength=len(tastes.corpus.taxonomy)) > 0
     pool = Pool(tastes, allowed & tastes.corpus.papers_on(asked))
-    pool.rough += pool.products(_TEXT_WEIGHT * tastes.direction, tastes.texts.vectors)
+    pool.rough += tastes.texts.vectors.products(_TEXT_WEIGHT * tastes.direction, pool.papers)
     add_readership(pool)
     by_concept = tastes.corpus.content.concepts[pool.papers].T.tocsr()
     for reader, place in np.argwhere(concepts != NOTHING).tolist():

@@ -45,7 +45,8 @@ class Concepts:
         self.enterable[[parent for parents in corpus.taxonomy.parents for parent in parents]] = False
         self.enterable |= carried.sum(axis=0) > 0
         self.vectors = unit_rows(
-            (carries.T * corpus.known) @ texts.vectors + texts.whitened(corpus.catalogue.concept_vectors)
+            texts.vectors.sums((carries.T * corpus.known).tocsr())
+            + texts.whitened(corpus.catalogue.concept_vectors)
         )
         self.recent = readership.recent @ carries
         self.held = with_data(self.recent, self.recent.data.clip(max=1))
@@ -87,7 +88,7 @@ def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
     signals = {name: np.broadcast_to(signal, barred.shape) for name, signal in known.standing.items()} | {
         "audience": tastes.distinctive @ known.audiences.T,
         "text": tastes.direction @ known.vectors.T,
-        "venues": logged(tastes.weights @ corpus.content.venues @ known.by_venue, 0.0005),
+        "venues": logged(tastes.venues @ known.by_venue, 0.0005),
         "community": logged(tastes.community @ known.held, 0.05),
         "collaborators": logged(tastes.collaborators @ known.held, 0.05),
     }

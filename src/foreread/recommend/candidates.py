@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import NOTHING, Floats, Ints, Mask, rows_of, unit_sparse_rows, with_data
+from foreread.arrays import NOTHING, Floats, Ints, Mask, rows_of, with_data
 from foreread.learn.models import Weights
 from foreread.signals.shortlist import Shortlist, at, dots, promising
 from foreread.signals.tastes import Tastes
@@ -18,24 +18,16 @@ class Pool:
 
     def __init__(self, tastes: Tastes, allowed: Mask) -> None:
         self.tastes, self.papers = tastes, np.flatnonzero(allowed)
-        self._allowed, self._columns = allowed, np.cumsum(allowed, dtype=np.int32) - 1
-        self.rough = self.narrowed(
-            tastes.readers.matrix(np.full(len(tastes.readers.papers), -np.inf, np.float32))
-        )
+        self._columns = np.full(len(allowed), NOTHING, np.int32)
+        self._columns[self.papers] = np.arange(len(self.papers), dtype=np.int32)
+        self.rough = np.zeros((len(tastes.readers), len(self.papers)), np.float32)
+        self.rough.put(self.cells(tastes.weights)[0], -np.inf)
 
-    def narrowed(self, matrix: sparse.csr_array) -> Floats:
-        """Readers × all papers, as dense rows over the pool."""
-        inside = self._allowed[matrix.indices]
-        dense = np.zeros((matrix.shape[0], len(self.papers)), np.float32)
-        dense[rows_of(matrix.indptr)[inside], self._columns[matrix.indices[inside]]] = matrix.data[inside]
-        return dense
-
-    def products(self, queries: Floats, rows: Floats | sparse.csr_array) -> Floats:
-        """Each reader's query times the row of each paper in the pool."""
-        # Gathering a row costs about as much as multiplying it with a dozen queries.
-        if len(self.papers) * (len(queries) + 12) < rows.shape[0] * (len(queries) + 3):
-            return np.asarray(queries @ rows[self.papers].T)
-        return np.asarray((queries @ rows.T).take(self.papers, axis=1))
+    def cells(self, matrix: sparse.csr_array) -> tuple[Ints, Floats]:
+        """The entries of readers × all papers that lie in the pool: flat places in `rough`, and values."""
+        columns = self._columns.take(matrix.indices)
+        inside = columns != NOTHING
+        return (rows_of(matrix.indptr) * len(self.papers) + columns)[inside], matrix.data[inside]
 
 
 @dataclass(frozen=True)
@@ -48,17 +40,17 @@ class Candidates(Shortlist):
     def drawn(cls, pool: Pool, links: Mapping[str, sparse.csr_array], weights: Weights, length: int) -> Self:
         """The best by rough score, text and `links`: signals of readers × papers that are mostly zero."""
         tastes = pool.tastes
-        pool.rough += pool.products(
-            (weights["text"] + weights["nearest paper"]) * tastes.direction, tastes.texts.vectors
+        pool.rough += tastes.texts.vectors.products(
+            (weights["text"] + weights["nearest paper"]) * tastes.direction, pool.papers
         )
-        linked = {name: pool.narrowed(link) for name, link in links.items()}
-        for name, signal in linked.items():
-            pool.rough += np.float32(weights[name]) * signal
+        linked = {name: pool.cells(link) for name, link in links.items()}
+        for name, (cells, values) in linked.items():
+            pool.rough.reshape(-1)[cells] += np.float32(weights[name]) * values
         places = promising(pool.rough, length)
         papers = np.where(places == NOTHING, NOTHING, pool.papers[places])
         vectors = tastes.texts.vectors[papers]
         nearest, cosines = tastes.nearest_own(vectors)
-        signals = {name: at(signal, places) for name, signal in linked.items()} | {
+        signals = _at_places(linked, places, pool.rough.shape) | {
             "text": dots(vectors, tastes.direction),
             "nearest paper": cosines,
             "venue": _venue_signal(tastes, papers),
@@ -70,10 +62,19 @@ class Candidates(Shortlist):
         return self.signals["nearest paper"]
 
 
+def _at_places(
+    linked: Mapping[str, tuple[Ints, Floats]], places: Ints, shape: tuple[int, ...]
+) -> dict[str, Floats]:
+    table, signals = np.zeros(shape, np.float32), {}
+    for name, (cells, values) in linked.items():
+        table.put(cells, values)
+        signals[name] = at(table, places)
+        table.put(cells, 0)  # far quicker than a new table
+    return signals
+
+
 def author_signal(tastes: Tastes) -> sparse.csr_array:
-    """Readers × papers: how much a paper's authors figure in the reader's papers."""
-    texts = tastes.texts
-    return logged(unit_sparse_rows(tastes.weights @ texts.authors) @ texts.papers_by_author, 50)
+    return logged(tastes.by_own_authors, 50)
 
 
 def _venue_signal(tastes: Tastes, papers: Ints) -> Floats:
@@ -82,7 +83,7 @@ def _venue_signal(tastes: Tastes, papers: Ints) -> Floats:
     if not venues.nnz:
         return np.zeros(papers.shape, np.float32)
     starts = venues.indptr[papers]
-    shares = at(tastes.weights @ venues, venues.indices[starts.clip(max=venues.nnz - 1)])
+    shares = at(tastes.venues, venues.indices[starts.clip(max=venues.nnz - 1)])
     return np.asarray(np.sqrt(shares) * (venues.indptr[papers + 1] > starts))
 
 

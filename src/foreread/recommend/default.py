@@ -82,21 +82,21 @@ class Foreread:
             return Ranking(
                 nothing, np.zeros(nothing.shape), [[] for _ in nothing] if request.explain else None
             )
-        parts, log_chances = [], []
+        parts, log_chances, appeal = [], [], np.exp(bias) * request.allowed
+        if explore:
+            novelty = selection.novelty_bonus(entering[:, :-1] @ corpus.carries.T, explore)
         for shelf in self._shelves:
             if not (allowed := request.allowed & shelf.papers).any():
                 continue
             pool = Pool(tastes, allowed)
-            pool.rough += bias[pool.papers]
+            pool.rough += bias.take(pool.papers)
             if explore:
-                pool.rough += selection.novelty_bonus(
-                    pool.products(entering[:, :-1], corpus.carries), explore
-                )
+                pool.rough += novelty.take(pool.papers, axis=1)
             candidates = shelf.shortlist(pool, request.top)
             scores = candidates.scores(shelf.weights) + bias[candidates.items]
             scores[candidates.cosines >= selection.DUPLICATE] = -np.inf
             # A shelf's share of the reader's attention follows how much it has to offer.
-            offer = shelf.pull * np.exp(bias[pool.papers]).sum() / np.exp(bias[request.allowed]).sum()
+            offer = shelf.pull * appeal.take(pool.papers).sum() / appeal.sum()
             log_chances.append(log_shares(scores)[0] + np.log(offer))
             parts.append((candidates, shelf.weights))
 

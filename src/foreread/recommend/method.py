@@ -76,7 +76,7 @@ def explained(
 
 def unentered_concepts(corpus: Corpus, readers: Histories, scores: Floats, top: int) -> Ints:
     """A plain forecast: each reader's best-scoring concepts among those that they have not entered."""
-    open_to_them = (corpus.concepts_of(readers).toarray() == 0) & (scores > 0)
+    open_to_them = ~corpus.entered_by(readers) & (scores > 0)
     return best_columns(np.where(open_to_them, scores, -np.inf), top)[0]
 
 

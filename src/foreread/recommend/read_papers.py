@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from foreread.arrays import Floats, unit_rows
+from foreread.arrays import Floats
 from foreread.corpus import Corpus
 from foreread.learn.models import Weights
 from foreread.recommend.candidates import Candidates, Pool, author_signal, logged
 from foreread.signals.readership import Readership, years_between
 from foreread.signals.shortlist import dots
-from foreread.signals.tastes import Tastes
 
 DEFAULT_WEIGHTS: Weights = {
     "text": 1.0,
@@ -42,7 +41,7 @@ def shortlist(pool: Pool, top: int) -> Candidates:
     papers = candidates.items
     candidates.signals.update(
         {name: signal[papers] for name, signal in tastes.corpus.derived(_standing).items()}
-        | {"audience": dots(readership.audiences[papers], _own_audience(tastes))}
+        | {"audience": dots(readership.audiences[papers], tastes.audience)}
     )
     return candidates
 
@@ -50,17 +49,10 @@ def shortlist(pool: Pool, top: int) -> Candidates:
 def add_readership(pool: Pool) -> None:
     """Add to the rough scores who reads each paper, and how much."""
     tastes = pool.tastes
-    pool.rough += pool.products(
-        DEFAULT_WEIGHTS["audience"] * _own_audience(tastes), tastes.readership.audiences
+    pool.rough += tastes.readership.audiences.products(
+        DEFAULT_WEIGHTS["audience"] * tastes.audience, pool.papers
     )
     pool.rough += tastes.corpus.derived(_rough_standing)[pool.papers]
-
-
-def _own_audience(tastes: Tastes) -> Floats:
-    """What sets apart the people who read the reader's papers."""
-    readership = tastes.readership
-    own = tastes.weights @ readership.audiences
-    return unit_rows((own - readership.usual_audience) * own.any(axis=1, keepdims=True))
 
 
 def _standing(corpus: Corpus) -> dict[str, Floats]:

@@ -10,7 +10,6 @@ from foreread.arrays import NOTHING, Floats, Ints, Mask, ones_at
 from foreread.learn.models import Weights
 from foreread.recommend.candidates import Candidates
 from foreread.recommend.method import Reason
-from foreread.recommend.selection import concept_table
 from foreread.signals.shortlist import at
 from foreread.signals.tastes import Tastes
 
@@ -35,7 +34,8 @@ class Reasons:
         self._cosines = at(np.hstack([candidates.cosines for candidates, _ in parts]), places)
         self._neighbours, self._co_readers = self._holding(tastes.community), self._holding(tastes.co_readers)
         self._community_sizes = (tastes.neighbours != NOTHING).sum(axis=1)
-        self._held = tastes.readers.matrix().astype(bool).toarray()
+        self._held = np.zeros((len(tastes.readers), len(tastes.corpus.catalogue)), bool)
+        self._held[tastes.readers.readers, tastes.readers.papers] = True
         self._lifts = {
             "terms": self._lift("rare terms"),
             "authors": self._lift("authors"),
@@ -63,7 +63,7 @@ class Reasons:
 
     def _leads(self, paper: int, entering: Floats, boosted: Mask | None) -> Iterator[Reason]:
         labels = self._corpus.taxonomy.labels
-        concepts = [it for it in self._corpus.derived(concept_table)[paper].tolist() if it != NOTHING]
+        concepts = [it for it in self._corpus.concept_table[paper].tolist() if it != NOTHING]
         likeliest = max(concepts, key=entering.__getitem__, default=NOTHING)
         if boosted is not None and (asked_for := [concept for concept in concepts if boosted[concept]]):
             yield Reason(f"On {labels[asked_for[0]]}, which you asked for more of")
@@ -103,10 +103,13 @@ class Reasons:
         lifts = []
         for candidates, weights in self._parts:
             listed, total = candidates.items != NOTHING, np.zeros(candidates.items.shape, np.float32)
-            for name in candidates.signals.keys() & signals:
-                total += weights[name] * candidates.signals[name]
-            usual = (total * listed).sum(axis=1) / listed.sum(axis=1).clip(min=1)
-            lifts.append(total - usual[:, None])
+            if present := candidates.signals.keys() & signals:
+                total += sum(weights[name] * candidates.signals[name] for name in present)
+                total -= (
+                    total.sum(axis=1, where=listed, keepdims=True)
+                    / np.maximum(listed.sum(axis=1), 1)[:, None]
+                )
+            lifts.append(total)
         return at(np.hstack(lifts), self._places)
 
     def _holding(self, others: sparse.csr_array) -> Ints:

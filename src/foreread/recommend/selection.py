@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foreread.arrays import NOTHING, Floats, Ints, rows_of
+from foreread.arrays import NOTHING, Floats, Ints
 from foreread.corpus import Corpus
 from foreread.signals.shortlist import at, promising
 from foreread.signals.texts import Texts
@@ -38,10 +38,10 @@ def select(
         novelty = sum(at(entering, concepts[:, :, slot]) for slot in range(concepts.shape[2]))
         return novelty_bonus(np.asarray(novelty), explore)
 
-    finalists = promising(log_chances + bonus(corpus.derived(concept_table)[papers]), top + _FINALISTS)
+    finalists = promising(log_chances + bonus(corpus.concept_table[papers]), top + _FINALISTS)
     relevance = np.where(finalists == NOTHING, -np.inf, at(log_chances, finalists))
     papers = at(papers, finalists)
-    concepts, vectors = corpus.derived(concept_table)[papers], corpus.derived(Texts).vectors[papers]
+    concepts, vectors = corpus.concept_table[papers], corpus.derived(Texts).vectors[papers]
     likeness = np.zeros_like(relevance)
     places, worths = np.full((len(readers), top), NOTHING), np.zeros((len(readers), top))
     for place in range(min(top, finalists.shape[1])):
@@ -55,11 +55,3 @@ def select(
         relevance[likeness >= DUPLICATE] = relevance[readers, best] = -np.inf
         entering[readers[:, None], concepts[readers, best]] *= _STILL_NEW
     return places, worths
-
-
-def concept_table(corpus: Corpus) -> Ints:
-    """Papers × their three concepts, padded with NOTHING."""
-    carries = corpus.carries
-    table, papers = np.full((carries.shape[0], 3), NOTHING, np.int32), rows_of(carries.indptr)
-    table[papers, np.arange(carries.nnz) - carries.indptr[papers]] = carries.indices
-    return table

@@ -11,7 +11,8 @@ from foreread.signals.tastes import Tastes
 class SimilarText(Scorer):
     def scores(self, readers: Histories) -> Floats:
         tastes = Tastes(self.corpus, readers)
-        return np.where(readers.counts[:, None] > 0, tastes.direction @ tastes.texts.vectors.T, -np.inf)
+        cosines = tastes.texts.vectors.products(tastes.direction, np.arange(readers.catalogue_size))
+        return np.where(readers.counts[:, None] > 0, cosines, -np.inf)
 
     def reasons(self, paper: int, score: float) -> list[Reason]:
         return [Reason(f"Its text has a cosine of {score:.2f} to that of your papers")]

@@ -10,6 +10,7 @@ from foreread.arrays import Floats, Ints, unit_rows, unit_sparse_rows
 from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import NEVER, UNDATED, YEAR
 from foreread.signals.texts import Texts
+from foreread.signals.vectors import Vectors
 
 LONG_TERM, SHORT_TERM = 3, 0.7  # half-lives of an interest, in years
 _PRIOR_READS = 100  # keeps the shares of a few reads modest
@@ -56,24 +57,24 @@ class Readership:
     @cached_property
     def directions(self) -> Floats:
         """Each reader's interest as one unit vector."""
-        return unit_rows(
-            interest(self._corpus, self._histories, LONG_TERM) @ self._corpus.derived(Texts).vectors
-        )
+        weights = interest(self._corpus, self._histories, LONG_TERM)
+        return unit_rows(self._corpus.derived(Texts).vectors.sums(weights))
 
     def distinctive(self, directions: Floats) -> Floats:
         """How those readers differ from the usual one."""
         return unit_rows(directions - self._usual) * directions.any(axis=1, keepdims=True)
 
     @cached_property
-    def audiences(self) -> Floats:
+    def audiences(self) -> Vectors:
         """For each paper, what sets its recent readers apart; its own text counts as one more reader."""
-        audiences = self.recent.T @ self.distinctive(self.directions)
-        audiences += self._corpus.derived(Texts).vectors
-        return unit_rows(audiences, in_place=True)
+        reads, readers = self.recent.T.tocsr(), self.distinctive(self.directions)
+        texts = self._corpus.derived(Texts).vectors
+        return Vectors.of(lambda papers: reads[papers] @ readers + texts[papers], reads.shape[0])
 
     @cached_property
     def usual_audience(self) -> Floats:
-        return np.asarray(self.recent.sum(axis=0) @ self.audiences / (self.recent.sum() + _PRIOR_READS))
+        shares = self.recent.sum(axis=0) / (self.recent.sum() + _PRIOR_READS)
+        return self.audiences.sums(sparse.csr_array(shares[None]))
 
     def overlap(self, weights: sparse.csr_array) -> sparse.csr_array:
         """The cosine between those rows of papers and each shared reader's recent reads."""

@@ -11,17 +11,18 @@ from foreread.arrays import (
     Ints,
     Mask,
     best_entries,
+    row_totals,
     rows_of,
     sparse_rows,
     unit_rows,
+    unit_sparse_rows,
     with_data,
 )
 from foreread.corpus import Corpus, Histories
-from foreread.settings import Settings
 from foreread.signals.readership import LONG_TERM, SHORT_TERM, Readership, interest
 from foreread.signals.texts import Texts
 
-_NEIGHBOURS = Settings.h
+_NEIGHBOURS = 21  # the weights are made for this many, so tuning `h` for `cct` leaves it alone
 _CO_READERS = 50
 _COLLABORATORS = 10
 
@@ -31,13 +32,12 @@ class Tastes:
         self.corpus, self.readers = corpus, readers
         self.texts, self.readership = corpus.derived(Texts), corpus.derived(Readership)
         self.weights = interest(corpus, readers, LONG_TERM)
-        self.mean = self.weights @ self.texts.vectors
-        self.direction = unit_rows(self.mean)
+        self.direction = unit_rows(self.texts.vectors.sums(self.weights))
         self._rows = corpus.rows_of(readers)
 
     @cached_property
     def recent_direction(self) -> Floats:
-        return unit_rows(interest(self.corpus, self.readers, SHORT_TERM) @ self.texts.vectors)
+        return unit_rows(self.texts.vectors.sums(interest(self.corpus, self.readers, SHORT_TERM)))
 
     @cached_property
     def distinctive(self) -> Floats:
@@ -46,11 +46,27 @@ class Tastes:
     @cached_property
     def entered(self) -> Mask:
         """Readers × concepts."""
-        return np.asarray(self.corpus.concepts_of(self.readers).toarray() > 0)
+        return self.corpus.entered_by(self.readers)
+
+    @cached_property
+    def audience(self) -> Floats:
+        """What sets apart the people who read the reader's papers."""
+        own = self.readership.audiences.sums(self.weights)
+        return unit_rows((own - self.readership.usual_audience) * own.any(axis=1, keepdims=True))
+
+    @cached_property
+    def venues(self) -> sparse.csr_array:
+        """Readers × venues: the share of the reader's interest that lies in each."""
+        return self.weights @ self.corpus.content.venues
+
+    @cached_property
+    def by_own_authors(self) -> sparse.csr_array:
+        """Readers × papers: how much a paper's authors figure in the reader's papers."""
+        return unit_sparse_rows(self.weights @ self.texts.authors) @ self.texts.papers_by_author
 
     @cached_property
     def neighbours(self) -> Ints:
-        """The published method's h closest readers by concept tree."""
+        """The published method's closest readers by concept tree."""
         if len(self.corpus.histories) <= (self._rows != NOTHING).all():
             return np.full((len(self.readers), 1), NOTHING)  # spares a lone reader the compiler's start-up
 
@@ -61,7 +77,8 @@ class Tastes:
     @cached_property
     def community(self) -> sparse.csr_array:
         """Readers × shared readers, like the next two: weights that sum to at most 1."""
-        return sparse_rows(self.neighbours, len(self.corpus.histories)) / np.float32(_NEIGHBOURS)
+        shares = np.full(self.neighbours.shape, 1 / _NEIGHBOURS, np.float32)
+        return sparse_rows(self.neighbours, len(self.corpus.histories), shares)
 
     @cached_property
     def co_readers(self) -> sparse.csr_array:
@@ -89,8 +106,6 @@ class Tastes:
     def _closest(self, overlap: sparse.csr_array, count: int, power: int) -> sparse.csr_array:
         overlap.data[overlap.indices == self._rows[rows_of(overlap.indptr)]] = 0
         closest = best_entries(overlap, count)
-        weights = with_data(closest, closest.data**power)
+        weights = closest.data**power
         # The constant keeps a faint overlap faint.
-        return with_data(
-            weights, weights.data / np.repeat(weights.sum(axis=1) + 0.1, np.diff(weights.indptr))
-        )
+        return with_data(closest, weights / (row_totals(weights, closest.indptr) + 0.1))

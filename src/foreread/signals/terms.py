@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Ints, Mask, rows_of, unit_sparse_rows, with_data
+from foreread.arrays import ROWS_AT_ONCE, Ints, Mask, rows_of, unit_sparse_rows, used_columns, with_data
 from foreread.corpus import Corpus
-from foreread.signals.texts import ROWS_AT_ONCE, holders_of, rarity
+from foreread.signals.texts import holders_of, rarity
 
 _COMMON_SHARE = 0.03  # of the known papers
 _EMPHASIS = 2.5  # the power of a term's inverse document frequency
@@ -32,12 +32,9 @@ class RareTerms:
 
         The roots keep one large interest from drowning the others, and one strong match the next.
         """
-        own, columns = np.unique(weights.indices, return_inverse=True)
-        weights = sparse.csr_array(
-            (weights.data, columns, weights.indptr), shape=(weights.shape[0], len(own))
-        )
-        profiles = unit_sparse_rows(_roots(weights @ self._rows(own)))
-        return _roots(profiles @ self._papers_by_term)
+        own, weights = used_columns(weights)
+        terms, rows = used_columns(self._rows(own))
+        return _roots(unit_sparse_rows(_roots(weights @ rows)) @ self._papers_by_term[terms])
 
     def _rows(self, papers: Ints, indexed: Mask | None = None) -> sparse.csr_array:
         """Of unit length before the common terms are dropped. With `indexed`, other rows are empty."""

@@ -6,13 +6,13 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from foreread.arrays import Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
+from foreread.arrays import ROWS_AT_ONCE, Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
 from foreread.corpus import Corpus
+from foreread.signals.vectors import Vectors
 
 _DIMENSIONS = 192
 _RIDGE = 2.0  # in units of the mean variance
 _SAMPLE = 20_000  # papers that are enough for a covariance
-ROWS_AT_ONCE = 20_000
 
 
 class Texts:
@@ -33,9 +33,7 @@ class Texts:
         # With this whitening, a dot product with a reader's mean is what ridge regression of their papers
         # against all others would give, at the cost of one covariance for everybody.
         self._whitening = axes / np.sqrt(variances.clip(min=0) + _RIDGE * variances.sum() / len(axes) + 1e-6)
-        self.vectors = np.empty((len(raw), len(variances)), np.float32)
-        for start in range(0, len(raw), ROWS_AT_ONCE):
-            self.vectors[start : start + ROWS_AT_ONCE] = self.whitened(raw[start : start + ROWS_AT_ONCE])
+        self.vectors = Vectors.of(lambda rows: self.whitened(raw[rows]), len(raw))
 
     def whitened(self, vectors: Floats) -> Floats:
         return unit_rows((vectors - self._mean) @ self._whitening)

@@ -10,7 +10,7 @@ from foreread.corpus.days import NEVER
 from foreread.learn.models import Models, has_new_papers
 from foreread.store.arrays import load_arrays, save_arrays
 
-_LAYOUT = 7  # raise it when the signals change
+_LAYOUT = 8  # raise it when the signals change
 _ENOUGH_CHANGE = 0.05  # of the shared reads
 
 
