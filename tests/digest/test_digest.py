@@ -38,6 +38,20 @@ def test_each_reader_has_their_own(reading):
     assert names(reading.digest()) == names(reading.digest("alice")) == ["cells", "trade"]
 
 
+def test_a_paper_is_new_when_it_is_first_shared(reading):
+    reading.add([Entry(Paper("Graph visualization for maps"))], source="a file", reader="alice", private=True)
+    reading.add([Entry(Paper("Graph visualization for ships"))], source="a file", reader="bob", private=True)
+    assert names(reading.digest()) == ["cells", "trade"]
+    reading.share("alice")
+    reading.refresh()
+    reading.pinned = True
+    reading.share("bob")
+    assert names(reading.digest()) == ["maps"]
+    reading.refresh()
+    assert names(reading.digest()) == ["ships"]
+    assert "No new paper has arrived" in reading.digest().notes[0]
+
+
 def test_a_paper_that_leaves_and_comes_back_is_not_sent_again(reading):
     reading.digest()
     reading.withdraw_source("news")

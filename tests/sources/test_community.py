@@ -184,19 +184,63 @@ def test_a_private_library_gets_no_community(small, openalex):
     assert openalex.requests == []
 
 
-@pytest.mark.parametrize(
-    "leave",
-    [
-        lambda workspace: workspace.share("me", False),
-        lambda workspace: workspace.delete_reader("me"),
-    ],
-)
-def test_a_community_goes_when_its_library_stops_being_shared(small, leave):
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_community_goes_with_its_reader(small, shared):
     small.add_source("openalex", "community")
     sync(small)
-    leave(small)
-    assert (small.export(), authors(small), small.sources()) == ("", {}, [])
+    small.share("me", shared)
+    small.delete_reader("me")
+    assert (titles(small), authors(small), small.sources()) == ([], {}, [])
     assert small.database.value("SELECT count(*) FROM citing_works") == 0
+
+
+def test_a_community_is_set_aside_until_a_new_member_shares_and_then_costs_no_call(field, openalex, run):
+    def everything():
+        libraries = {reader.name: set(field.library(reader.name)) for reader in field.readers()}
+        return sorted(field.export().splitlines()), libraries
+
+    field.add_source("openalex", "community")
+    sync(field)
+    before, openalex.requests = everything(), []
+    assert len(authors(field)) > 5
+
+    invitation = field.add_member("me")
+    field.share("me", False)
+    assert (field.export(), authors(field), titles(field)) == ("", {}, titles(field, "me"))
+    assert "set aside" in run("source", "list").stdout
+    assert "set aside" in run("update").stdout
+
+    field.join(invitation, "a long password", shared=True)
+    assert everything() == before
+    assert (sync(field).error, openalex.requests) == (None, [])
+
+
+def test_setting_a_community_aside_leaves_a_colleagues_whole(small):
+    hold(small, "abc", reader="bob")
+    for reader in ("bob", "me"):
+        small.add_source("openalex", "community", reader=reader)
+    small.update("bob")
+    alone = titles(small, authors(small)["Near"])
+    small.update("me")
+    small.share("me", False)
+    assert titles(small, authors(small)["Near"]) == alone
+
+
+def test_a_private_reader_who_is_an_author_changes_nothing_in_a_colleagues_community(small, openalex):
+    def community():
+        source = small.add_source("openalex", "community")
+        openalex.requests = []
+        small.update("me")
+        seen = small.export(), {name: small.library(name) for name in authors(small).values()}
+        small.remove_source(source.id)
+        return seen, [request.query for request in openalex.requests]
+
+    without = community()
+    hold(small, "xz", reader="Near")
+    small.add_source("openalex", "community", reader="Near", author="Near")
+    small.add_source("openalex", ORCID, reader="Near")
+    small.share("Near", False)
+    assert community() == without
 
 
 def test_going_private_during_an_update_publishes_nothing(small, openalex):

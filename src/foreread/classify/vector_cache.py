@@ -5,7 +5,7 @@ import logging
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -28,7 +28,7 @@ class VectorCache:
     """One encoder's vectors. A fault in the file costs time, never a result."""
 
     def __init__(self, encoder_key: str, *, usable: bool = True) -> None:
-        self.path = user_cache_folder() / "vectors" / f"{encoder_key}.sqlite"
+        self.path = _folder() / f"{encoder_key}.sqlite"
         self._usable = usable
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
@@ -38,7 +38,7 @@ class VectorCache:
             found = {}
             connection.execute("BEGIN")
             for text in texts:
-                digest = _digest(text)
+                digest = text_digest(text)
                 query = "SELECT CAST(vector AS BLOB), checksum FROM vectors WHERE digest = ?"
                 row = connection.execute(query, (digest,)).fetchone()
                 if row and row[0] and zlib.crc32(digest + row[0]) == row[1]:
@@ -48,11 +48,19 @@ class VectorCache:
         return self._attempt(read) or {}
 
     def put(self, vectors: Mapping[str, bytes]) -> None:
-        digests = zip(map(_digest, vectors), vectors.values(), strict=True)
+        digests = zip(map(text_digest, vectors), vectors.values(), strict=True)
         rows = [(digest, vector, zlib.crc32(digest + vector)) for digest, vector in digests]
         self._attempt(
             lambda connection: connection.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
         )
+
+    def forget(self, digests: Collection[bytes]) -> None:
+        def delete(connection: sqlite3.Connection) -> None:
+            if connection.executemany("DELETE FROM vectors WHERE digest = ?", zip(digests)).rowcount > 0:
+                connection.commit()
+                connection.execute("VACUUM")  # deleted rows linger in the file's free space
+
+        self._attempt(delete)
 
     def _attempt(self, job: Callable[[sqlite3.Connection], T]) -> T | None:
         if not self._usable:
@@ -64,7 +72,9 @@ class VectorCache:
                 return job(connection)
         except (sqlite3.DatabaseError, OSError) as error:
             if isinstance(error, OSError) or error.sqlite_errorcode & 0xFF not in _DAMAGE:
-                logger.warning("Cannot keep text vectors in %s (%s): set FOREREAD_CACHE.", self.path, error)
+                logger.warning(
+                    "Cannot use the text vectors in %s (%s): set FOREREAD_CACHE.", self.path, error
+                )
                 self._usable = False
             else:
                 with suppress(OSError):
@@ -72,5 +82,15 @@ class VectorCache:
             return None
 
 
-def _digest(text: str) -> bytes:
+def forget_vectors(digests: Collection[bytes]) -> None:
+    """Erase every encoder's vectors of the texts with these digests."""
+    for file in _folder().glob("*.sqlite"):
+        VectorCache(file.stem).forget(digests)
+
+
+def text_digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
+
+
+def _folder() -> Path:
+    return user_cache_folder() / "vectors"

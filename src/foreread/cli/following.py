@@ -6,7 +6,15 @@ import click
 
 from foreread.cli.options import json_option, open_workspace, reader_option
 from foreread.cli.terminal import plain, print_json
-from foreread.sources.source import ABSTRACTS, COMMUNITY, DEFAULT_BUDGET, DEFAULT_DAYS, ZOTERO_KEY, Source
+from foreread.sources.source import (
+    ABSTRACTS,
+    COMMUNITY,
+    DEFAULT_BUDGET,
+    DEFAULT_DAYS,
+    SET_ASIDE,
+    ZOTERO_KEY,
+    Source,
+)
 
 budget_option = click.option(
     "--budget", type=int, metavar="CALLS", help=f"OpenAlex list calls a day. Default: {DEFAULT_BUDGET}."
@@ -165,6 +173,8 @@ def source_lines(sources: Iterable[Source]) -> Iterator[str]:
     for one in sources:
         success = f"last success {_minute(one.last_success)}" if one.last_success else "no success yet"
         yield plain(f"{one.id:>3}  {one.name} ({one.reader}): {success}")
+        if one.set_aside:
+            yield f"     {SET_ASIDE}"
         if one.last_error_at:
             state = "FAILING" if one.failing else "last error"
             yield plain(f"     {state} {_minute(one.last_error_at)}: {one.last_error}")

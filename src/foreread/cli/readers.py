@@ -61,7 +61,7 @@ def share(name: str) -> None:
 @readers.command()
 @click.argument("name")
 def unshare(name: str) -> None:
-    """Make a reader private.
+    """Make a reader private. Their OpenAlex community is set aside until they share again.
 
     \b
     Example:

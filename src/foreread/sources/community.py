@@ -4,17 +4,16 @@ A day's list calls go, in this order, to the reader's own papers, the newest wor
 works of the closest authors, and the references that those authors share. Each step keeps its place.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import date, timedelta
-from itertools import chain
 
 from foreread.errors import ForereadError
 from foreread.progress import track
-from foreread.sources.authors import Member, authors_among, choose_members, wanted_references
-from foreread.sources.openalex import PAGE, BadRequestError, Budget, OpenAlex, Search, Work, batches, doi_of
-from foreread.sources.source import ABSTRACTS, COMMUNITY, PRIVATE_LIBRARY
+from foreread.sources.authors import wanted_references
+from foreread.sources.citations import Citations
+from foreread.sources.openalex import PAGE, BadRequestError, Budget, OpenAlex, Search, Work, batches
+from foreread.sources.source import PRIVATE_LIBRARY
 from foreread.sources.sync import Sync
 from foreread.store import sources
 
@@ -32,28 +31,16 @@ _POLL_EVERY = timedelta(days=7)
 _POLL_OVERLAP = timedelta(days=60)  # works are indexed well after their date
 
 
-class _Builder:
+class _Builder(Citations):
     def __init__(self, sync: Sync, budget: Budget, openalex: OpenAlex) -> None:
-        self.sync, self.budget, self.openalex = sync, budget, openalex
+        super().__init__(sync)
+        self.budget, self.openalex = budget, openalex
         state = sync.state
-        self.works = sources.citing_works(sync.database, sync.source.id)
         self.received: dict[str, Work] = {}
-        self.library = [entry.paper for entry in sync.workspace.library(sync.source.reader)]
-        self.dois = list(dict.fromkeys(filter(None, map(doi_of, self.library))))  # newest first
-        self.ids: dict[str, str | None] = dict(state.get("ids", {}))  # of the DOIs that were looked up
         self.asked = set(state.get("asked", []))  # works and authors that are in a search
         self.unknown = set(state.get("unknown", []))  # cited, but not in OpenAlex
         self.searches = [Search(**search) for search in state.get("searches", [])]
         self.polled = date.fromisoformat(state.get("polled", budget.today.isoformat()))
-        self.selves = _selves(sync)
-
-    @property
-    def seeds(self) -> list[str]:
-        """The library's works."""
-        return list(dict.fromkeys(work for doi in self.dois if (work := self.ids.get(doi))))
-
-    def members(self) -> list[Member]:
-        return choose_members(self.works, set(self.seeds), chain(*self.selves.values()))
 
     def grow(self) -> None:
         calls = self.budget.left
@@ -69,19 +56,14 @@ class _Builder:
         self._fetch_references()
 
     def save(self) -> None:
-        sync, unread = self.sync, self.works.keys() - self.seeds
-        # Until one of their other references has arrived, an author would only mirror the library.
-        members = [member for member in self.members() if not unread.isdisjoint(member.reads)]
-        own = self._own_works()
+        sync, members = self.sync, self.members()
         with sync.saving():
             if sync.private:
                 raise ForereadError(PRIVATE_LIBRARY)
-            sync.withdraw(own)
-            sync.add([work.entry for key, work in self.received.items() if key not in own], candidates=True)
+            authors = self.publish([work.entry for work in self.received.values()], members)
             sources.save_citing_works(
                 sync.database, sync.source.id, (work.links for work in self.received.values())
             )
-            sources.replace_reads(sync.database, sync.source.label, {one.name: one.reads for one in members})
             sync.state.update(
                 ids={doi: self.ids[doi] for doi in self.dois if doi in self.ids},
                 asked=sorted(self.asked),
@@ -90,15 +72,9 @@ class _Builder:
                 polled=self.polled.isoformat(),
             )
         sync.report.notes.append(
-            f"The community has {len(members):,} authors and {len(self.works):,} papers, "
+            f"The community has {authors:,} authors and {len(self.works):,} papers, "
             f"found through {len(self.seeds):,} of the library's {len(self.library):,}."
         )
-
-    def _own_works(self) -> set[str]:
-        """Those that the reader wrote but does not hold, of which they need not be told."""
-        selves = authors_among(self.works.values(), self.selves[self.sync.source.reader])
-        written = {key for key, work in self.works.items() if any(one.id in selves for one in work.authors)}
-        return written.difference(self.seeds)
 
     def _keep(self, works: Iterable[Work]) -> None:
         for work in works:
@@ -175,14 +151,3 @@ def sync_community(sync: Sync) -> None:
         raise ForereadError(
             "OpenAlex knows none of the library's papers by DOI or arXiv id; import some that have one."
         )
-
-
-def _selves(sync: Sync) -> dict[str, list[str]]:
-    """The names and ORCIDs of the shared readers who use OpenAlex: none is to meet themselves."""
-    shared = {reader.name for reader in sync.workspace.readers() if reader.shared}
-    selves: dict[str, list[str]] = defaultdict(list)
-    for source in sources.all_sources(sync.database):
-        if source.service == "openalex" and source.reader in shared:
-            orcid = None if source.target in (COMMUNITY, ABSTRACTS) else source.target
-            selves[source.reader] += filter(None, (source.reader, source.options.author, orcid))
-    return selves

@@ -11,8 +11,9 @@ from foreread.progress import track
 from foreread.records import Entry, Paper, Skipped
 from foreread.sources.arxiv import Arxiv
 from foreread.sources.http import ServiceError
-from foreread.sources.openalex import Budget, OpenAlex, Search, Work, batches, doi_of
+from foreread.sources.openalex import Budget, OpenAlex, Search, Work, batches
 from foreread.sources.prices import cost_in_words
+from foreread.sources.source import doi_of
 from foreread.sources.sync import Sync
 from foreread.store import readers, sources
 from foreread.store.identity import Identity, alike

@@ -12,6 +12,7 @@ from foreread.sources.source import (
     DEFAULT_BUDGET,
     DEFAULT_DAYS,
     OPENALEX_KEY,
+    SET_ASIDE,
     ZOTERO_KEY,
     Options,
     Source,
@@ -80,6 +81,8 @@ def in_words(source: Source) -> str:
     """What the source fetches, what it sends and what that costs."""
     if source.service == "arxiv":
         return arxiv_in_words([source.target], f"since {source.options.since}")
+    if source.set_aside:
+        return f"OpenAlex: {SET_ASIDE}"
     if source.service == "zotero":
         return (
             f"Zotero: the items of {source.target}. It is sent that number and your key; nothing is written."

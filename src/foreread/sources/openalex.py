@@ -162,10 +162,6 @@ class OpenAlex(Client):
         )
 
 
-def doi_of(paper: Paper) -> str | None:
-    return paper.doi or (paper.arxiv and f"10.48550/arxiv.{paper.arxiv}")
-
-
 def batches(values: Iterable[str]) -> Iterator[list[str]]:
     """As many values at a time as one filter takes, by number and by length."""
     batch: list[str] = []

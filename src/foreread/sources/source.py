@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from foreread.records import Skipped
+from foreread.records import Paper, Skipped
 
 ZOTERO_KEY = "FOREREAD_ZOTERO_KEY"
 OPENALEX_KEY = "FOREREAD_OPENALEX_KEY"
@@ -20,6 +20,7 @@ PRIVATE_LIBRARY = (
     "A community would show everyone in this workspace what a private library is about; "
     "share the library first, or use a workspace of your own."
 )
+SET_ASIDE = "The community would outline a private library, so it is set aside until the library is shared."
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Source:
     service: str  # arxiv, openalex or zotero
     target: str  # a category; community, abstracts or an ORCID; users/ID or groups/ID
     options: Options
+    set_aside: bool = False  # a community, while its reader is private
     last_success: str | None = None  # ISO, in UTC
     last_error: str | None = None
     last_error_at: str | None = None
@@ -97,3 +99,8 @@ class CitingWork(NamedTuple):
     citations: int
     authors: list[Author]
     cited: list[str]
+
+
+def doi_of(paper: Paper) -> str | None:
+    """What OpenAlex finds the paper by."""
+    return paper.doi or (paper.arxiv and f"10.48550/arxiv.{paper.arxiv}")

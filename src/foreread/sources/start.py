@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from foreread.records import Paper
 from foreread.sources.naming import arxiv_in_words, openalex_in_words
 from foreread.sources.prices import DOLLARS_A_CALL
-from foreread.sources.source import COMMUNITY, DEFAULT_DAYS, PRIVATE_LIBRARY, StartPlan
+from foreread.sources.source import COMMUNITY, DEFAULT_DAYS, PRIVATE_LIBRARY, StartPlan, doi_of
 
 
 def plan(
@@ -24,7 +24,7 @@ def plan(
         )
     if budget and private:
         notes.append(PRIVATE_LIBRARY)
-    elif budget and not any(paper.doi or paper.arxiv for paper in library):
+    elif budget and not any(map(doi_of, library)):
         notes.append("No community yet: it is found through the DOIs and arXiv ids in a library.")
     elif budget:
         steps.append(openalex_in_words(COMMUNITY, budget))

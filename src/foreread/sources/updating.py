@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from foreread.errors import ForereadError
 from foreread.sources import arxiv, community, lookups, zotero
 from foreread.sources.openalex import BudgetSpentError
-from foreread.sources.source import ABSTRACTS, COMMUNITY, Source, SyncReport
+from foreread.sources.source import ABSTRACTS, COMMUNITY, SET_ASIDE, Source, SyncReport
 from foreread.sources.sync import Sync
 from foreread.store.sources import save_outcome
 
@@ -42,7 +42,9 @@ def sync_all(workspace: "LibraryWorkspace", sources: Iterable[Source]) -> list[S
 
 
 def _run(sync: Sync, harvested: dict[str, tuple[str, str]]) -> None:
-    if sync.source.service == "arxiv":
+    if sync.source.set_aside:
+        sync.report.notes.append(SET_ASIDE)
+    elif sync.source.service == "arxiv":
         arxiv.sync_category(sync, harvested)
     elif sync.source.service == "zotero":
         zotero.sync_library(sync)

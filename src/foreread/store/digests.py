@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from typing import NamedTuple
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from foreread.digest.digest import Digest
@@ -10,6 +11,15 @@ from foreread.store.libraries import current_ids
 
 KEPT = 30
 
+_ON_OFFER = "key <= ? AND (private_until IS NULL OR private_until < ?)"
+
+
+class Offer(NamedTuple):
+    """The papers that a digest chooses from: those up to a key, unless still private at a revision."""
+
+    newest_paper: int
+    revision: int
+
 
 def past(database: Database, reader: int) -> list[Digest]:
     """Newest first."""
@@ -17,22 +27,24 @@ def past(database: Database, reader: int) -> list[Digest]:
     return [Digest.from_json(json.loads(content)) for (content,) in rows]
 
 
-def newest_paper(database: Database, reader: int) -> int:
-    """The key of the newest paper that the reader's last digest chose from."""
-    return int(database.value("SELECT max(newest_paper) FROM digests WHERE reader = ?", reader) or 0)
-
-
 def old_news(database: Database, reader: int) -> list[str]:
-    """The ids of the papers that were here for the last digest, or were ever sent."""
-    here = database.execute("SELECT id FROM papers WHERE key <= ?", newest_paper(database, reader))
+    """The ids of the papers that were on offer for the last digest, or were ever sent."""
+    here = database.execute(f"SELECT id FROM papers WHERE {_ON_OFFER}", *_last_offer(database, reader))
     sent = database.execute("SELECT id FROM sent_papers WHERE reader = ?", reader)
     return [paper_id for (paper_id,) in here] + current_ids(database, (paper_id for (paper_id,) in sent))
 
 
-def mark_sent(database: Database, reader: int, digest: Digest, newest: int) -> None:
+def any_news(database: Database, reader: int, offer: Offer) -> bool:
+    """Whether this offer has a paper that the last digest's lacked, and that the reader does not hold."""
+    sql = f"""SELECT 1 FROM papers WHERE public AND {_ON_OFFER} AND NOT ({_ON_OFFER})
+        AND NOT EXISTS (SELECT 1 FROM posts WHERE reader = ? AND paper = papers.key)"""
+    return bool(database.value(sql, *offer, *_last_offer(database, reader), reader))
+
+
+def mark_sent(database: Database, reader: int, digest: Digest, offer: Offer) -> None:
     with database.transaction():
-        sql = "INSERT INTO digests (reader, newest_paper, content) VALUES (?, ?, ?)"
-        database.execute(sql, reader, newest, json.dumps(asdict(digest)))
+        sql = "INSERT INTO digests (reader, newest_paper, revision, content) VALUES (?, ?, ?, ?)"
+        database.execute(sql, reader, *offer, json.dumps(asdict(digest)))
         database.connection.executemany(
             "INSERT OR IGNORE INTO sent_papers VALUES (?, ?)", ((reader, paper.id) for paper in digest.papers)
         )
@@ -46,3 +58,8 @@ def mark_sent(database: Database, reader: int, digest: Digest, newest: int) -> N
 def feed_id(database: Database, reader: int) -> UUID:
     """Lasting, and unlike any other reader's."""
     return uuid5(NAMESPACE_OID, f"feed {database.value('SELECT salt FROM readers WHERE key = ?', reader)}")
+
+
+def _last_offer(database: Database, reader: int) -> Offer:
+    sql = "SELECT coalesce(max(newest_paper), 0), coalesce(max(revision), 0) FROM digests WHERE reader = ?"
+    return Offer(*database.execute(sql, reader).fetchone())

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from itertools import count
 
+from foreread.classify.vector_cache import text_digest
+from foreread.records import Paper
 from foreread.store import merging
 from foreread.store.database import Database
 from foreread.store.rows import METADATA, Record, Role, digest, short_hash, to_metadata
 
 _INSERT = f"INSERT INTO papers (id, digest, public, {METADATA}) VALUES ({'?, ' * 12}?)"
-_UPDATE = f"UPDATE papers SET (digest, public, {METADATA}) = ({'?, ' * 11}?) WHERE key = ?"
+_UPDATE = f"""UPDATE papers SET (digest, public, {METADATA}) = ({"?, " * 11}?),
+    private_until = iif(public, private_until, (SELECT revision FROM revisions WHERE name = 'papers'))
+    WHERE key = ?"""
 
 
 class PaperTable:
@@ -33,6 +37,7 @@ class PaperTable:
         old_id, *old_values = self.database.execute(sql, paper).fetchone()
         if tuple(old_values) != values:
             self.changed = True
+            self._note_text(paper)
             self.database.execute(_UPDATE, *values, paper)
         # The first record names the paper, unless a data set or a list of candidates brings an id.
         naming = max(speakers, key=lambda one: (one.role, one.id_given and not one.reader, -one.key))
@@ -48,12 +53,20 @@ class PaperTable:
         self.delete(old)
 
     def delete(self, paper: int) -> None:
+        self._note_text(paper)
         self.changed |= self.database.execute("DELETE FROM papers WHERE key = ?", paper).rowcount > 0
 
     def pass_on_id(self, paper: int, heir: int) -> None:
         """Let the paper's present id find `heir` from now on."""
         paper_id = self.database.value("SELECT id FROM papers WHERE key = ?", paper)
         self.database.execute("INSERT OR IGNORE INTO former_ids VALUES (?, ?)", short_hash(paper_id), heir)
+
+    def _note_text(self, paper: int) -> None:
+        """Before it may go, so that its vector can still be found when a reader is erased."""
+        if row := self.database.execute("SELECT title, abstract FROM papers WHERE key = ?", paper).fetchone():
+            self.database.execute(
+                "INSERT OR IGNORE INTO former_texts VALUES (?)", text_digest(Paper(*row).text)
+            )
 
     def _wanted_id(self, record: Record) -> str:
         if record.public or record.reader is None:

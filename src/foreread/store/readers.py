@@ -91,14 +91,6 @@ def share(database: Database, name: str, shared: bool) -> None:
             )
 
 
-def delete(database: Database, name: str) -> None:
-    with changing(database) as change:
-        key, _ = find(database, name)
-        change.drop_posts(key)
-        database.execute("DELETE FROM readers WHERE key = ?", key)
-        database.scrub_after_commit()
-
-
 def delete_unused(database: Database, condition: str, *parameters: object) -> None:
     """Delete the readers who meet the condition, unless anything is still theirs."""
     unused = " AND ".join(

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from datetime import UTC, date, datetime
 from typing import Any
 
-from foreread.sources.source import Author, CitingWork, Options, Source
+from foreread.records import Entry
+from foreread.sources.source import COMMUNITY, Author, CitingWork, Options, Source
 from foreread.store import readers
 from foreread.store.change import changing
 from foreread.store.database import Database
-from foreread.store.rows import to_json
+from foreread.store.rows import METADATA, to_json, to_paper
 
 _FROM_SOURCE = "records.import IN (SELECT key FROM imports WHERE source = ?)"
 _AMONG = "key IN (SELECT value FROM json_each(?))"
@@ -18,10 +19,21 @@ _AMONG = "key IN (SELECT value FROM json_each(?))"
 
 def all_sources(database: Database) -> list[Source]:
     rows = database.execute(
-        """SELECT sources.key, name, service, target, options, last_success, last_error, last_error_at
+        """SELECT sources.key, name, service, target, options, shared, last_success, last_error, last_error_at
         FROM sources JOIN readers ON readers.key = reader ORDER BY sources.key"""
     )
-    return [Source(*row[:4], Options(**json.loads(row[4])), *row[5:]) for row in rows]  # type: ignore[call-arg]
+    return [
+        Source(
+            key,
+            name,
+            service,
+            target,
+            Options(**json.loads(options)),
+            target == COMMUNITY and not shared,
+            *outcome,
+        )
+        for key, name, service, target, options, shared, *outcome in rows
+    ]
 
 
 def put_source(database: Database, reader: int, service: str, target: str, options: Options) -> int:
@@ -79,7 +91,7 @@ def citing_works(database: Database, source: int) -> dict[str, CitingWork]:
 
 def save_citing_works(database: Database, source: int, works: Iterable[CitingWork]) -> None:
     database.connection.executemany(
-        "INSERT OR REPLACE INTO citing_works VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO citing_works VALUES (?, ?, ?, ?, ?, ?, NULL)",
         (
             (
                 source,
@@ -92,6 +104,31 @@ def save_citing_works(database: Database, source: int, works: Iterable[CitingWor
             for work, published, citations, authors, cited in works
         ),
     )
+
+
+def set_entries_aside(database: Database, source: Source) -> None:
+    """Keep a copy of a community's entries where no list, search or export looks."""
+    database.execute(
+        f"""UPDATE citing_works SET set_aside = (
+            SELECT json_array({METADATA}) FROM records WHERE entry_key = citing_works.id AND +{_FROM_SOURCE})
+        WHERE source = ?""",
+        *(source.label, source.id),
+    )
+
+
+def take_entries_back(database: Database, source: Source) -> list[Entry]:
+    sql = "SELECT id, set_aside FROM citing_works WHERE source = ? AND set_aside IS NOT NULL ORDER BY rowid"
+    rows = database.execute(sql, source.id).fetchall()
+    database.execute("UPDATE citing_works SET set_aside = NULL WHERE source = ?", source.id)
+    return [Entry(to_paper(None, json.loads(metadata)), where=work, key=work) for work, metadata in rows]
+
+
+def forget_group_member(database: Database, name: str) -> None:
+    """Take a reader's name out of what each Zotero group's source knows of its members."""
+    for source in all_sources(database):
+        if source.service == "zotero" and "members" in (state := state_of(database, source.id)):
+            members = {member: reader for member, reader in state["members"].items() if reader != name}
+            save_state(database, source.id, state | {"members": members})
 
 
 def holders(database: Database, label: str) -> dict[str, str]:
@@ -110,11 +147,11 @@ def readers_of(database: Database, label: str) -> set[str]:
     return {name for (name,) in rows}
 
 
-def any_unread(database: Database, reader: int, after: int = 0, up_to: int = 2**62) -> bool:
-    """Whether there is a public paper, among those keys, that the reader does not hold."""
-    sql = """SELECT 1 FROM papers WHERE key > ? AND key <= ? AND public
+def any_unread(database: Database, reader: int) -> bool:
+    """Whether there is a public paper that the reader does not hold."""
+    sql = """SELECT 1 FROM papers WHERE public
         AND NOT EXISTS (SELECT 1 FROM posts WHERE reader = ? AND paper = papers.key)"""
-    return bool(database.value(sql, after, up_to, reader))
+    return bool(database.value(sql, reader))
 
 
 def private_paper_ids(database: Database, reader: int) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from foreread.digest.digest import Digest, compose
 from foreread.records import DEFAULT_READER
 from foreread.sources.locks import one_at_a_time
-from foreread.store import digests, readers, sources
+from foreread.store import digests, readers
 from foreread.workspace.following import FollowingWorkspace
 
 _CONCEPTS = 5
@@ -31,20 +31,17 @@ class DigestWorkspace(FollowingWorkspace):
             self._view([reader])
             assert self._latest is not None
             # A server may be answering from a little while ago; later papers are for the next digest.
-            newest = int(self._latest.papers.keys.max(initial=0))
+            offer = digests.Offer(int(self._latest.papers.keys.max(initial=0)), self._latest.papers.revision)
             listed = self.recommend(
                 reader, top=top, explore=explore, exclude=digests.old_news(self.database, key)
             )
             stale_since = None
             if not listed.papers and (earlier := digests.past(self.database, key)):
-                arrived = sources.any_unread(
-                    self.database, key, digests.newest_paper(self.database, key), newest
-                )
-                stale_since = None if arrived else earlier[0].made_at
+                stale_since = None if digests.any_news(self.database, key, offer) else earlier[0].made_at
             digest = compose(listed, self.forecast(reader, top=_CONCEPTS), self.sources(reader), stale_since)
             send(digest)
             if digest.papers and not preview:
-                digests.mark_sent(self.database, key, digest, newest)
+                digests.mark_sent(self.database, key, digest, offer)
         return digest
 
     def past_digests(self, reader: str = DEFAULT_READER) -> list[Digest]:

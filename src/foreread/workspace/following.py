@@ -1,15 +1,18 @@
 """Adding, syncing and removing sources. A service's client loads only when it is asked."""
 
 import logging
+import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from foreread.errors import ForereadError, NotFoundError
 from foreread.records import DEFAULT_READER
 from foreread.sources import naming
+from foreread.sources.citations import bring_back
 from foreread.sources.locks import one_at_a_time
-from foreread.sources.source import COMMUNITY, PRIVATE_LIBRARY, Source, SyncReport
-from foreread.store import readers, sources
+from foreread.sources.source import COMMUNITY, PRIVATE_LIBRARY, SET_ASIDE, Source, SyncReport
+from foreread.sources.sync import Sync
+from foreread.store import erasing, readers, sources
 from foreread.store.importing import ImportReport
 from foreread.workspace.answers import AnswerWorkspace
 
@@ -65,9 +68,7 @@ class FollowingWorkspace(AnswerWorkspace):
             if (withdraw or source.target == COMMUNITY) and all(
                 other.label != source.label for other in self.sources()
             ):
-                members = sources.readers_of(self.database, source.label) - {source.reader}
-                self.withdraw_source(source.label)
-                sources.delete_unused_readers(self.database, members)
+                self._withdraw(source)
         return source
 
     def update(self, reader: str | None = None) -> list[SyncReport]:
@@ -86,23 +87,33 @@ class FollowingWorkspace(AnswerWorkspace):
         return self.add(entries_named(lines), source="DOIs and arXiv ids", reader=reader, private=private)
 
     def share(self, reader: str, shared: bool = True) -> None:
-        """A reader who stops sharing loses their community, which would go on telling of their library."""
+        """A community would go on telling of a private library, so it is set aside meanwhile."""
         with self.database.transaction():
-            for source in self.sources(reader):
-                if not shared and source.target == COMMUNITY:
-                    self.remove_source(source.id)
-                    logging.getLogger(__name__).warning(
-                        "The OpenAlex community of %s is withdrawn, as it would outline a private library. "
-                        "Once they share again, `foreread start` builds a new one.",
-                        reader,
-                    )
+            communities = [source for source in self.sources(reader) if source.target == COMMUNITY]
+            for source in communities:
+                if not shared and not source.set_aside:
+                    sources.set_entries_aside(self.database, source)
+                    self._withdraw(source)
+                    logging.getLogger(__name__).info(SET_ASIDE)
             super().share(reader, shared)
+            for source in communities:
+                if shared and source.set_aside:
+                    bring_back(Sync(self, source))
 
     def delete_reader(self, reader: str) -> None:
-        _, shared = readers.find(self.database, reader)
-        for source in self.sources(reader):
-            self.remove_source(source.id, withdraw=source.service == "zotero" and not shared)
-        super().delete_reader(reader)
+        """Erase a reader, all that is theirs alone, and what the caches derived from it."""
+        with self.database.transaction():
+            _, shared = readers.find(self.database, reader)
+            for source in self.sources(reader):
+                self.remove_source(source.id, withdraw=source.service == "zotero" and not shared)
+            erasing.erase(self.database, reader)
+        shutil.rmtree(self.cache_folder, ignore_errors=True)
+
+    def _withdraw(self, source: Source) -> None:
+        """Take back its papers, and the readers that it brought."""
+        members = sources.readers_of(self.database, source.label) - {source.reader}
+        self.withdraw_source(source.label)
+        sources.delete_unused_readers(self.database, members)
 
     def _update(self, chosen: Sequence[Source]) -> list[SyncReport]:
         from foreread.sources.updating import sync_all

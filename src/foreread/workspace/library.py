@@ -10,7 +10,7 @@ from pathlib import Path
 from foreread import formats
 from foreread.errors import InvalidValueError
 from foreread.records import DEFAULT_READER, Entry, Paper, Skipped
-from foreread.store import datasets, importing, libraries, readers, undoing
+from foreread.store import datasets, holdings, importing, libraries, readers, search, undoing
 from foreread.store.importing import ImportReport
 from foreread.store.readers import Reader
 from foreread.store.undoing import Import
@@ -122,17 +122,20 @@ class LibraryWorkspace(WorkspaceBase):
             raise InvalidValueError("limit and offset cannot be negative.")
         page = slice(offset, None if limit is None else offset + limit)
         with self.database.transaction(write=False):
-            return libraries.library(self.database, self._reader_key(reader), query, collection, tag, page)
+            owner = self._reader_key(reader)
+            keys = holdings.newest_first(self.database, owner, collection, tag)
+            if query and keys:
+                found = search.matching(self.database, owner, query, self.cache_folder)
+                keys = [key for key in keys if key in found]
+            return holdings.entries(self.database, owner, keys[page])
 
     def collections(self, reader: str = DEFAULT_READER) -> dict[str, int]:
         """Each of the reader's collections, with its number of papers."""
-        held = libraries.holdings(self.database, self._reader_key(reader))
-        return libraries.tally(holding.collections for holding in held.values())
+        return holdings.tally(self.database, self._reader_key(reader), "collections")
 
     def tags(self, reader: str = DEFAULT_READER) -> dict[str, int]:
         """Each of the reader's tags, with its number of papers."""
-        held = libraries.holdings(self.database, self._reader_key(reader))
-        return libraries.tally(holding.tags for holding in held.values())
+        return holdings.tally(self.database, self._reader_key(reader), "tags")
 
     def papers(self, ids: Iterable[str], *, reader: str | None = None) -> list[Paper]:
         """The papers, in order. A reader gets only public papers and their own."""
@@ -149,7 +152,7 @@ class LibraryWorkspace(WorkspaceBase):
         with self.database.transaction(write=False):
             if self.database.value("SELECT 1 FROM papers WHERE NOT public"):
                 logger.info("Private papers are left out; name a reader to export theirs.")
-            return formats.write_library(libraries.public_entries(self.database), format)
+            return formats.write_library(holdings.public_entries(self.database), format)
 
     def readers(self) -> list[Reader]:
         return readers.all_readers(self.database)
@@ -165,11 +168,6 @@ class LibraryWorkspace(WorkspaceBase):
     def share(self, reader: str, shared: bool = True) -> None:
         """Let a reader's library inform what others see, or stop it."""
         readers.share(self.database, reader, shared)
-
-    def delete_reader(self, reader: str) -> None:
-        """Erase a reader, all that is theirs alone, and the cache, which was derived from it."""
-        readers.delete(self.database, reader)
-        shutil.rmtree(self.cache_folder, ignore_errors=True)
 
     def backup(self, path: str | os.PathLike[str]) -> None:
         """Write all that cannot be recomputed to one zip file. The workspace may be in use."""

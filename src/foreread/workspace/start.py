@@ -28,7 +28,9 @@ class StartWorkspace(FollowingWorkspace):
         taxonomy, library = self.taxonomy, self._papers_of(reader)[:_LATEST_READS]
         weights = np.zeros(len(taxonomy))
         if library:
-            weights += self.describe(library).concepts.sum(axis=0)
+            # Without the reader's private additions, whose vectors `delete_reader` could not find.
+            papers = self.papers(str(paper.id) for paper in library)
+            weights += self.describe(papers).concepts.sum(axis=0)
         boosts = [steer.target for steer in self.steering(reader) if steer.action == "boost"]
         chosen = [concept_named(taxonomy, name) for name in concepts]
         chosen += [taxonomy.index[target] for target in boosts if target in taxonomy.index]
