@@ -20,9 +20,9 @@ from foreread.cli import (
     sources,
     steering,
 )
-from foreread.cli.terminal import Notices, ProgressBars, leave_ascii_locale, plain, prepare_output
+from foreread.cli.progress import showing_progress
+from foreread.cli.terminal import Notices, leave_ascii_locale, plain, prepare_output
 from foreread.errors import ForereadError, InvalidValueError
-from foreread.progress import reporting_to
 
 _SUBJECTS = {
     "Libraries": (library, readers),
@@ -77,8 +77,7 @@ def main(context: click.Context, workspace: Path | None) -> None:
       foreread recommend
     """
     context.obj = workspace
-    bars = context.with_resource(ProgressBars())
-    context.with_resource(reporting_to(bars))
+    context.with_resource(showing_progress())
     logger = logging.getLogger("foreread")
     logger.setLevel(logging.INFO)
     logger.handlers = [Notices()]

@@ -36,6 +36,7 @@ def serve(host: str, port: int, reader: str, opens: bool) -> None:
 
 
 def announce(address: str) -> None:
+    click.get_current_context().find_root().close()  # ends the progress display: from here on, it only waits
     click.echo(f"foreread is at {address}  (Ctrl-C stops it)", err=True)
 
 

@@ -7,15 +7,13 @@ import logging
 import os
 import re
 import sys
-import time
 from datetime import date
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-    from rich.progress import Progress, TaskID
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -66,60 +64,3 @@ def show(*renderables: "RenderableType") -> None:
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         click.echo(plain(record.getMessage()), file=sys.stderr)
-
-
-class ProgressBars:
-    """A progress listener. Jobs show once they have taken a moment: as bars, or as lines in a log."""
-
-    QUIET_SECONDS = 1.0
-    LOG_SECONDS = 15.0
-
-    def __init__(self) -> None:
-        self._due: dict[str, float] = {}
-        self._logged: set[str] = set()
-        self._bars: Progress | None = None
-        self._tasks: dict[str, TaskID] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._bars:
-            self._bars.stop()
-            self._bars = None
-
-    def __call__(self, label: str, done: int, total: int | None) -> None:
-        now = time.monotonic()
-        if done == total:
-            self._finish(label)
-        elif now >= self._due.setdefault(label, now + self.QUIET_SECONDS):
-            if sys.stderr.isatty():
-                self._draw(label, done, total)
-                self._due[label] = now + 0.1
-            else:
-                self._log(f"{plain(label)}: {f'{done / total:.0%}' if total else f'{done:,}'}")
-                self._due[label] = now + self.LOG_SECONDS
-
-    def _log(self, line: str) -> None:
-        if line not in self._logged:  # a sweep runs the same inner job for every setting
-            self._logged.add(line)
-            click.echo(line, err=True)
-
-    def _draw(self, label: str, done: int, total: int | None) -> None:
-        from rich.console import Console
-        from rich.markup import escape
-        from rich.progress import Progress
-
-        if self._bars is None:
-            self._bars = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bars.start()
-        if label not in self._tasks:
-            self._tasks[label] = self._bars.add_task(escape(plain(label)), total=total)
-        self._bars.update(self._tasks[label], completed=done)
-
-    def _finish(self, label: str) -> None:
-        self._due.pop(label, None)
-        if self._bars and label in self._tasks:
-            self._bars.remove_task(self._tasks.pop(label))
-            if not self._tasks:
-                self.__exit__()
