@@ -5,9 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache, partial
 from itertools import chain, islice
 from operator import call
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from foreread.progress import track
 
@@ -50,20 +52,35 @@ def in_turn(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterato
 def on_cores(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
     parts = iter(parts)
     # The first batch runs alone, so that whatever the work derives on first use is derived once.
-    yield from in_turn(work, shared, islice(parts, 1) if cores() > 1 else parts)
-    if not (second := list(islice(parts, 1))):
+    yield from in_turn(work, shared, islice(parts, 1))
+    yield from at_once(partial(work, shared), parts)
+
+
+def at_once(work: Callable[[P], T], parts: Iterable[P]) -> Iterator[T]:
+    """`work` for each part, in order, with a thread for each core."""
+    parts = iter(parts)
+    firsts = list(islice(parts, 2))
+    if len(firsts) < 2 or cores() == 1:
+        yield from map(work, chain(firsts, parts))
         return
-
-    from threadpoolctl import threadpool_limits
-
     ahead, pool = _BATCHES_A_CORE * cores(), ThreadPoolExecutor(cores(), initializer=as_one_of_many)
     try:
-        with threadpool_limits(1, "blas"):
-            yield from in_order(
-                lambda part: pool.submit(work, shared, part), chain(second, parts), lambda: ahead
-            )
+        with one_blas_thread():
+            yield from in_order(lambda part: pool.submit(work, part), chain(firsts, parts), lambda: ahead)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    return _blas().limit(limits=1)  # type: ignore[no-any-return]
+
+
+@cache
+def _blas() -> Any:
+    """Finding the library takes milliseconds."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def in_order(submit: Callable[[P], Future[T]], parts: Iterable[P], ahead: Callable[[], int]) -> Iterator[T]:

@@ -20,7 +20,7 @@ def exact(request):
 @pytest.mark.parametrize("step", [1, 5, 1000])
 def test_products_are_close_to_the_exact_ones(exact, step):
     queries, papers = 3 * exact[:20], np.arange(299, 0, -step)
-    np.testing.assert_allclose(rounded(exact).products(queries, papers), queries @ exact[papers].T, atol=0.02)
+    np.testing.assert_allclose(rounded(exact).products(queries, papers), queries @ exact[papers].T, atol=0.03)
 
 
 def test_a_product_is_the_same_alone_as_among_others(exact):

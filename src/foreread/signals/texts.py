@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from foreread.arrays import ROWS_AT_ONCE, Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
+from foreread.batches import one_blas_thread
 from foreread.corpus import Corpus
 from foreread.signals.vectors import Vectors
 
@@ -26,7 +26,7 @@ class Texts:
         self._mean = sample.sum(axis=0) / (len(sample) + 1)
         sample -= self._mean
         covariance = sample.T @ sample
-        with threadpool_limits(1, "blas"):  # on a busy machine, more threads wait on each other for seconds
+        with one_blas_thread():  # on a busy machine, more threads wait on each other for seconds
             variances, axes = np.linalg.eigh(covariance)
         if len(sample) > _DIMENSIONS:
             variances, axes = variances[-_DIMENSIONS:], axes[:, -_DIMENSIONS:]
