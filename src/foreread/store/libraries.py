@@ -1,21 +1,17 @@
-"""Papers and libraries, as one reader may see them."""
+"""Papers, as one reader may see them."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
-from itertools import chain
+from dataclasses import replace
 
 from foreread.errors import NotFoundError
-from foreread.records import Entry, Paper
+from foreread.records import Paper
 from foreread.store import merging
 from foreread.store.database import Database
-from foreread.store.identity import fold, versions_of_one_work, words
+from foreread.store.identity import versions_of_one_work
 from foreread.store.rows import (
     METADATA,
     Record,
-    from_json,
     select_records,
     short_hash,
     to_json,
@@ -28,21 +24,6 @@ _WAYS_TO_A_PAPER = (
     "key IN (SELECT paper FROM former_ids WHERE id = ?2)",
     "key IN (SELECT paper FROM records WHERE id = ?1 AND id_given AND role AND (public OR +reader = ?3))",
 )
-_SEARCH_TERM = re.compile(r'"([^"]*)"|(\S+)')
-_MOST_SEARCH_TERMS = 50
-
-
-@dataclass(slots=True)
-class Holding:
-    """All that a reader's sources say of their hold on one paper. The dictionaries are ordered sets."""
-
-    added: str | None = None
-    tags: dict[str, None] = field(default_factory=dict)
-    collections: dict[str, None] = field(default_factory=dict)
-
-    def entry(self, paper: Paper) -> Entry:
-        added = date.fromisoformat(self.added) if self.added else None
-        return Entry(paper, added=added, tags=tuple(self.tags), collections=tuple(self.collections))
 
 
 def paper_key(database: Database, paper_id: str, reader: int | None = None) -> int | None:
@@ -86,51 +67,6 @@ def load(database: Database, keys: Iterable[int], reader: int | None = None) -> 
     return papers
 
 
-def holdings(database: Database, reader: int | None) -> dict[int, Holding]:
-    """One reader's, or all shared readers' together: newest first, the undated last."""
-    whose = "IN (SELECT key FROM readers WHERE shared OR ?)" if reader is None else "= ?"
-    found: dict[int, Holding] = defaultdict(Holding)
-    for paper, tags, collections, added in database.execute(
-        f"""SELECT paper, tags, collections, added FROM records JOIN (
-            SELECT record, min(added) AS added FROM posts WHERE reader {whose} GROUP BY record
-        ) ON record = key ORDER BY key""",
-        reader,
-    ):
-        holding = found[paper]
-        holding.added = min(filter(None, (holding.added, added)), default=None)
-        holding.tags.update(dict.fromkeys(from_json(tags)))
-        holding.collections.update(dict.fromkeys(from_json(collections)))
-    return dict(sorted(found.items(), key=lambda item: item[1].added or "", reverse=True))
-
-
-def library(
-    database: Database, reader: int, query: str | None, collection: str | None, tag: str | None, page: slice
-) -> list[Entry]:
-    held = holdings(database, reader)
-    keys = [
-        key
-        for key, holding in held.items()
-        if _has(holding.collections, collection) and _has(holding.tags, tag)
-    ]
-    if not query:
-        keys, page = keys[page], slice(None)
-    papers = load(database, keys, reader)
-    entries = [held[key].entry(papers[key]) for key in keys]
-    return (_search(entries, query) if query else entries)[page]
-
-
-def public_entries(database: Database) -> list[Entry]:
-    """Every public paper, with the earliest date on which a shared reader took it up."""
-    held = holdings(database, None)
-    rows = database.execute(f"SELECT key, id, {METADATA} FROM papers WHERE public ORDER BY key")
-    return [held.get(key, Holding()).entry(to_paper(paper_id, metadata)) for key, paper_id, *metadata in rows]
-
-
-def tally(labels: Iterable[Iterable[str]]) -> dict[str, int]:
-    """How many papers have each label, in alphabetical order."""
-    return dict(sorted(Counter(chain.from_iterable(labels)).items(), key=lambda item: fold(item[0])))
-
-
 def twins(database: Database, readers: Sequence[str]) -> dict[str, set[int]]:
     """For each reader, the public papers that stay apart from an entry of theirs, yet are the same work."""
     found: dict[str, set[int]] = defaultdict(set)
@@ -161,28 +97,3 @@ def current_ids(database: Database, ids: Iterable[str]) -> list[str]:
     sql = """SELECT papers.id FROM former_ids JOIN papers ON key = paper
              WHERE former_ids.id IN (SELECT value FROM json_each(?))"""
     return ids + [paper_id for (paper_id,) in database.execute(sql, to_json(map(short_hash, ids)))]
-
-
-def _has(labels: Iterable[str], wanted: str | None) -> bool:
-    return wanted is None or any(label.casefold() == wanted.casefold() for label in labels)
-
-
-def _search(entries: Sequence[Entry], query: str) -> list[Entry]:
-    """Those with a word that starts with each word of the query, and with each "quoted phrase".
-
-    A library is small enough to read through, and an index would keep the words of deleted papers.
-    """
-    phrases = [words(quoted or bare) for quoted, bare in _SEARCH_TERM.findall(query)[:_MOST_SEARCH_TERMS]]
-    patterns = [
-        # The look-behind follows the first word so that the search can skip ahead to it.
-        re.compile(rf"{first}(?<![a-z0-9]{first})" + "".join(rf"[\W_]*{word}" for word in rest))
-        for first, *rest in (list(map(re.escape, phrase)) for phrase in phrases if phrase)
-    ]
-    found = []
-    for entry in entries if patterns else ():
-        paper = entry.paper
-        labels = paper.id, paper.doi, paper.arxiv, paper.year, paper.venue, *entry.tags, *entry.collections
-        text = fold("\n".join(map(str, filter(None, (paper.title, *paper.authors, *labels, paper.abstract)))))
-        if all(pattern.search(text) for pattern in patterns):
-            found.append(entry)
-    return found
