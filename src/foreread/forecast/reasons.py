@@ -1,6 +1,7 @@
 """Why a concept is forecast for a reader, and which papers lead there."""
 
 import numpy as np
+from scipy import sparse
 
 from foreread.arrays import NOTHING, Floats, Ints, Mask
 from foreread.corpus import Corpus
@@ -55,20 +56,25 @@ def reasons(tastes: Tastes, concepts: Ints) -> list[list[list[str]]]:
 def first_papers(tastes: Tastes, concepts: Ints, allowed: Mask) -> Ints:
     """Readers × concepts × 3: the papers on each concept that suit the reader best."""
     first = np.full((*concepts.shape, _FIRST_PAPERS), NOTHING)
-    asked = np.bincount(concepts[concepts != NOTHING], minlength=len(tastes.corpus.taxonomy)) > 0
-    pool = Pool(tastes, allowed & tastes.corpus.papers_on(asked))
+    by_concept, on_any = tastes.corpus.derived(_papers_by_concept), np.zeros_like(allowed)
+    on_any[by_concept[np.unique(concepts[concepts != NOTHING])].indices] = True
+    pool = Pool(tastes, allowed & on_any)
     pool.rough += tastes.texts.vectors.products(_TEXT_WEIGHT * tastes.direction, pool.papers)
     add_readership(pool)
-    by_concept = tastes.corpus.content.concepts[pool.papers].T.tocsr()
     for reader, place in np.argwhere(concepts != NOTHING).tolist():
         entries = slice(*by_concept.indptr[concepts[reader, place] :][:2])
-        carriers = by_concept.indices[entries]
-        fit = pool.rough[reader, carriers] + ON_TOPIC * by_concept.data[entries]
-        best = np.argsort(-fit, kind="stable")[:_FIRST_PAPERS]
-        best = carriers[best[np.isfinite(fit[best])]]
-        first[reader, place, : len(best)] = pool.papers[best]
-        pool.rough[reader, best] -= 1  # so that the next concept brings other papers, if it has any as good
+        carriers = pool.columns.take(by_concept.indices[entries])
+        weights, carriers = by_concept.data[entries][carriers != NOTHING], carriers[carriers != NOTHING]
+        fit = pool.rough[reader].take(carriers) + ON_TOPIC * weights
+        for turn in range(min(_FIRST_PAPERS, int(np.isfinite(fit).sum()))):
+            best = fit.argmax()
+            first[reader, place, turn], fit[best] = pool.papers[carriers[best]], -np.inf
+            pool.rough[reader, carriers[best]] -= 1  # so that the next concept brings others, if as good
     return first
+
+
+def _papers_by_concept(corpus: Corpus) -> sparse.csr_array:
+    return corpus.content.concepts.T.tocsr()
 
 
 def _community_reason(entry_days: Ints, concept: int, own: Ints, labels: tuple[str, ...]) -> str:

@@ -18,14 +18,14 @@ class Pool:
 
     def __init__(self, tastes: Tastes, allowed: Mask) -> None:
         self.tastes, self.papers = tastes, np.flatnonzero(allowed)
-        self._columns = np.full(len(allowed), NOTHING, np.int32)
-        self._columns[self.papers] = np.arange(len(self.papers), dtype=np.int32)
+        self.columns = np.full(len(allowed), NOTHING, np.int32)  # of each paper
+        self.columns[self.papers] = np.arange(len(self.papers), dtype=np.int32)
         self.rough = np.zeros((len(tastes.readers), len(self.papers)), np.float32)
         self.rough.put(self.cells(tastes.weights)[0], -np.inf)
 
     def cells(self, matrix: sparse.csr_array) -> tuple[Ints, Floats]:
         """The entries of readers × all papers that lie in the pool: flat places in `rough`, and values."""
-        columns = self._columns.take(matrix.indices)
+        columns = self.columns.take(matrix.indices)
         inside = columns != NOTHING
         return (rows_of(matrix.indptr) * len(self.papers) + columns)[inside], matrix.data[inside]
 

@@ -33,8 +33,8 @@ class RareTerms:
         The roots keep one large interest from drowning the others, and one strong match the next.
         """
         own, weights = used_columns(weights)
-        terms, rows = used_columns(self._rows(own))
-        return _roots(unit_sparse_rows(_roots(weights @ rows)) @ self._papers_by_term[terms])
+        profiles = unit_sparse_rows(_roots(weights @ self._rows(own)))
+        return _roots(profiles @ self._papers_by_term)
 
     def _rows(self, papers: Ints, indexed: Mask | None = None) -> sparse.csr_array:
         """Of unit length before the common terms are dropped. With `indexed`, other rows are empty."""

@@ -15,6 +15,8 @@ from scipy import sparse
 from foreread.arrays import ROWS_AT_ONCE, Floats, Ints, lengths, used_columns
 from foreread.batches import slices
 
+_GATHERING = 3  # what a row costs when it is picked out, against reading all in order
+
 
 @dataclass(frozen=True)
 class Vectors:
@@ -40,7 +42,7 @@ class Vectors:
         codes, scales = _rounded(queries)
         if not codes.size or not len(papers):
             return np.zeros((len(queries), len(papers)), np.float32)
-        if 2 * len(papers) < len(self.codes):
+        if _GATHERING * len(papers) < len(self.codes):
             whole = _dots(self.codes.take(papers, axis=0), codes)
         else:
             whole = _dots(self.codes, codes).take(papers, axis=0)

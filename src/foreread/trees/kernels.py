@@ -22,9 +22,9 @@ _DECIMALS = 10  # distances that differ by rounding error alone are ties
 
 def compiled(function: F, *, inline: bool = False) -> F:
     try:
-        return numba.njit(function, cache=True, nogil=True, forceinline=inline)  # type: ignore[return-value]
+        return numba.njit(function, cache=True, nogil=True, forceinline=inline)  # type: ignore[no-any-return]
     except (RuntimeError, UnicodeError):  # Numba has no folder that it can write in, or cannot name one
-        return numba.njit(function, nogil=True, forceinline=inline)  # type: ignore[return-value]
+        return numba.njit(function, nogil=True, forceinline=inline)  # type: ignore[no-any-return]
 
 
 def inlined(function: F) -> F:
