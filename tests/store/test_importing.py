@@ -69,6 +69,15 @@ def test_a_keyed_entry_replaces_its_earlier_self_and_keeps_the_papers_id(workspa
     assert (workspace.library()[0].paper.title, workspace.tags()) == ("Untitled scan", {})
 
 
+def test_undoing_a_sync_keeps_the_entries_that_it_only_corrected(workspace):
+    first = workspace.add([entry("Untitled scan", key="K")], source="sync")
+    second = workspace.add([entry(key="K"), entry(OTHER, key="L")], source="sync")
+    workspace.undo_import(second.id)
+    assert [one.title for one in papers(workspace)] == [TITLE]
+    assert workspace.add([entry(key="K", tags=["new"])], source="sync").id is None
+    assert ([one.id for one in workspace.imports()], workspace.tags()) == ([first.id], {"new": 1})
+
+
 def test_withdrawal_takes_only_that_sources_entries(workspace):
     workspace.add([entry(key="K", abstract="From the sync."), entry(OTHER, key="L")], source="sync")
     workspace.add([entry(key="K")], source="other", reader="bob")

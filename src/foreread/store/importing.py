@@ -19,7 +19,7 @@ from foreread.store.rows import METADATA, Record, Role, made_id, to_json, to_met
 @dataclass(slots=True)
 class ImportReport:
     source: str
-    id: int | None = None  # what undoes it; None if it changed nothing
+    id: int | None = None  # what undoes it; None if it brought nothing new
     entries: int = 0  # added + merged + len(skipped)
     added: int = 0
     merged: int = 0  # into a paper that was here, or that came earlier in the same source
@@ -36,6 +36,7 @@ class Importer:
         self.change = change
         self.database = change.database
         self.private = private
+        self.corrected = False  # whether it changed an entry of an earlier import
         self.report = ImportReport(source)
         self.fingerprint = hashlib.blake2b(digest_size=16)
         now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -73,7 +74,10 @@ def run_import(
             database.execute("UPDATE imports SET fingerprint = ? WHERE key = ?", fingerprint, importer.key)
             importer.change.finish()
             report.id = importer.key
-        if report.id is None:
+        elif importer.corrected:
+            database.execute("DELETE FROM imports WHERE key = ?", importer.key)
+            importer.change.finish()
+        if report.id is None and not importer.corrected:
             database.execute("ROLLBACK TO import")
         database.execute("RELEASE import")
     report.entries = report.added + report.merged + len(report.skipped)
@@ -179,11 +183,13 @@ def _add_entry(importer: Importer, entry: Entry, owner: int | None, public: bool
     else:
         importer.note(importer.key)  # keyed entries are compared one by one
         if earlier := _earlier_entry(importer, entry.key, owner):
-            record.key, paper, earlier_id, alone = earlier[:4]
-            if earlier[4:] == content:
+            record.key, record.import_, paper, earlier_id, alone = earlier[:5]
+            if earlier[5:] == content:
                 importer.count(merged=True)
                 return
-            # It takes the earlier one's place, so that a correction changes no paper's id.
+            # It takes the earlier one's place, so that a correction changes no paper's id,
+            # and undoing this import loses no entry that was here before it.
+            importer.corrected = True
             record.id = entry.paper.id or earlier_id
             fallback = paper if alone else None
             change.drop("key = ?", record.key)
@@ -195,7 +201,7 @@ def _add_entry(importer: Importer, entry: Entry, owner: int | None, public: bool
 
 def _earlier_entry(importer: Importer, key: str, owner: int | None) -> tuple[Any, ...] | None:
     row: tuple[Any, ...] | None = importer.database.execute(
-        f"""SELECT key, paper, id,
+        f"""SELECT key, import, paper, id,
             NOT EXISTS (SELECT 1 FROM records WHERE paper = entry.paper AND role AND key != entry.key),
             (SELECT added FROM posts WHERE record = entry.key), tags, collections, {METADATA}
         FROM records AS entry INDEXED BY records_by_entry
