@@ -56,5 +56,7 @@ def read_settings(path: Path) -> Settings:
     try:
         written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return Settings().but(**{"neighbours_h": written.get("h"), **written})
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, InvalidValueError) as error:
+    except UnicodeDecodeError as error:
+        raise InvalidValueError(f"{path} is not UTF-8 text, which TOML must be; save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, InvalidValueError) as error:
         raise InvalidValueError(f"Correct {path}: {error}") from error

@@ -20,6 +20,19 @@ def test_a_sheet_saved_in_any_usual_way(read, text):
     assert (entry.paper.title, entry.reader, entry.added) == ("One, two", "alice", date(2030, 1, 31))
 
 
+@pytest.mark.parametrize(
+    ("cell", "arxiv"),
+    [
+        ("2004.0515", "2004.05150"),
+        ("2004,0515", "2004.05150"),
+        ("704.001", "0704.0010"),
+        ("1412.698", "1412.6980"),
+    ],
+)
+def test_an_arxiv_id_that_a_spreadsheet_took_for_a_number_is_mended(read, cell, arxiv):
+    assert read(f"title;arxiv\nOne;{cell}\n")[0].paper.arxiv == arxiv
+
+
 def test_a_lone_column_keeps_its_commas(read):
     assert read("Title\nOne, two\n")[0].paper.title == "One, two"
 

@@ -55,6 +55,17 @@ def test_collections_tags_dates_and_feeds(path, zotero):
     assert in_group.collections == ("Lab",)
 
 
+def test_what_a_colleague_added_to_a_group_is_not_the_users_read(path, zotero, caplog):
+    caplog.set_level("INFO", "foreread")
+    own, _, *rest = read_library(path)
+    zotero.executescript(
+        """INSERT INTO settings VALUES ('account', 'userID', 1);
+        INSERT INTO groupItems (itemID, createdByUserID) VALUES (7, 1), (9, 2), (14, NULL);"""
+    )
+    assert read_library(path) == [own, *rest]
+    assert "others added to your groups" in caplog.text
+
+
 def test_a_damaged_database_is_named(path):
     path.write_bytes(path.read_bytes()[:50_000])
     with pytest.raises(ForereadError, match="damaged"):

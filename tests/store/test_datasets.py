@@ -122,3 +122,19 @@ def test_a_gzip_bomb_is_refused(workspace, tmp_path, monkeypatch):
 def test_a_real_data_set_arrives_whole(workspace, shared_data):
     report = workspace.import_(shared_data / "histories" / "csindex")
     assert (report.added, report.readers, len(reads(workspace)), report.skipped) == (7377, 1362, 14256, [])
+
+
+def test_a_data_sets_publication_dates_explain_each_other(workspace, load):
+    load(
+        {"1": {"title": TITLE, "published": "03/04/2019"}, "2": {"title": "Other", "published": "17/05/2019"}}
+    )
+    assert [str(one.published) for one in papers(workspace)] == ["2019-04-03", "2019-05-17"]
+
+
+def test_papers_saved_as_an_array_are_refused_with_the_cure(workspace, tmp_path):
+    folder = write_data_set(tmp_path / "set", PAPERS, READS)
+    (folder / "papers.jsonl").write_text(
+        '[\n{"id": 1, "title": "A"},\n{"id": 2, "title": "B"}\n]', encoding="utf-8"
+    )
+    with pytest.raises(ForereadError, match="one paper a line"):
+        workspace.import_(folder)

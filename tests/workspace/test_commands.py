@@ -1,3 +1,4 @@
+import codecs
 import csv
 import json
 import re
@@ -118,6 +119,11 @@ def test_a_bad_setting_names_the_file_and_the_cure(run, workspace, text, words):
     assert words in line and "foreread.toml" in line
 
 
+def test_settings_as_powershell_saves_them_are_refused_with_the_cure(run, workspace):
+    workspace.settings_file.write_text("top = 3", encoding="utf-16")
+    assert "save it as UTF-8" in run("profile", status=2).stderr
+
+
 def test_settings_change_trees_communities_and_lists(run_json, workspace):
     tree = run_json("profile")[0]["tree"]
     workspace.settings_file.write_text("alpha = 0\nh = 4\nk = 2\ntop = 3\n")
@@ -139,10 +145,20 @@ def test_the_papers_protocol_gives_intervals_a_report_and_exports(run_json, tmp_
     assert gap["mean"] == pytest.approx(figure["mean"] - lines["cct"]["ndcg"]["mean"])
     page = report.read_text(encoding="utf-8")
     assert page.count("data:image/svg+xml") == 4 and "http" not in re.sub(r'"data:[^"]+"', "", page)
-    with (folder / "readers.csv").open() as readers, (folder / "splits.csv").open() as splits:
+    with (
+        (folder / "readers.csv").open(encoding="utf-8-sig") as readers,
+        (folder / "splits.csv").open(encoding="utf-8-sig") as splits,
+    ):
         scores = [float(row["ndcg"]) for row in csv.DictReader(readers) if row["method"] == "ubcf"]
         scored = {row["user"] for row in csv.DictReader(splits) if row["part"] == "future"}
     assert np.mean(scores) == pytest.approx(figure["mean"]) and len(scored) == lines["ubcf"]["readers"]
+
+
+def test_an_evaluations_sheets_are_as_safe_to_open_as_a_librarys(workspace, tmp_path):
+    workspace.evaluate("paper", methods={"=1+1;=é": "dntc"}).export(tmp_path / "export")
+    assert {file.read_bytes()[:3] for file in (tmp_path / "export").iterdir()} == {codecs.BOM_UTF8}
+    first = (tmp_path / "export" / "lists.csv").read_text(encoding="utf-8-sig").splitlines()[1]
+    assert first.startswith(""""'=1+1;=é",""")
 
 
 def test_a_backtest_also_judges_forecasts(run, run_json):

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from scipy import sparse
 
@@ -31,10 +30,10 @@ class Accuracy:
 
 def read_labelled(path: Path) -> list[Labelled]:
     from foreread.formats.files import open_text
-    from foreread.formats.jsonl import objects
+    from foreread.formats.json_library import items_in
 
-    with open_text(path) as lines:
-        items = [item if isinstance(item, Skipped) else _labelled(*item) for item in objects(lines)]
+    with open_text(path) as file:
+        items = [item if isinstance(item, Skipped) else _labelled(*item) for item in items_in(file.read())]
     found = [item for item in items if not isinstance(item, Skipped)]
     if not found:
         raise ForereadError(f"{path.name} has no labelled paper; in JSON Lines, {_SHAPE}.")
@@ -47,16 +46,18 @@ def report_skipped(skipped: Iterable[Skipped]) -> None:
         logger.warning("Skipped %s: %s.", item.where, item.reason)
 
 
-def _labelled(where: str, fields: dict[str, Any]) -> Labelled | Skipped:
+def _labelled(where: str, fields: object) -> Labelled | Skipped:
+    from foreread.formats.json_values import list_in
     from foreread.formats.jsonl import paper_from_json
 
+    if not isinstance(fields, dict):
+        return Skipped(where, "not a JSON object")
     try:
         paper = paper_from_json(fields)
     except InvalidValueError as error:
         return Skipped(where, str(error))
-    concepts = fields.get("concepts")
     # The output of `classify --json` has objects where a plain file has ids.
-    ids = [c.get("id") if isinstance(c, dict) else c for c in concepts] if isinstance(concepts, list) else []
+    ids = [one.get("id") if isinstance(one, dict) else one for one in list_in(fields, "concepts")]
     if not ids or not all(isinstance(concept_id, str | int) for concept_id in ids):
         return Skipped(where, "no list of concept ids")
     return paper.title, paper.abstract, [str(concept_id).strip() for concept_id in ids]

@@ -27,5 +27,9 @@ def write_library(entries: Iterable[Entry], format: str) -> str:
 
 
 def as_file(text: str, format: str) -> bytes:
+    return text.encode(encoding_of(format))
+
+
+def encoding_of(format: str) -> str:
     """UTF-8. Excel takes CSV for a local encoding unless it starts with a byte-order mark."""
-    return text.encode("utf-8-sig" if format == "csv" else "utf-8")
+    return "utf-8-sig" if format == "csv" else "utf-8"

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.formats.dates import parse_date, read_dates
+from foreread.formats.drafts import Draft, publication_days
 from foreread.formats.files import open_text
-from foreread.formats.jsonl import objects, paper_from_json
+from foreread.formats.jsonl import draft_from_json, objects
 from foreread.formats.streams import stream_lines
 from foreread.formats.table import read_table
 from foreread.formats.text import tidy
@@ -24,14 +27,21 @@ _NO_DATE = {"", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-"}
 
 
 def read_papers(path: Path) -> Iterator[Entry | Skipped]:
+    @cache
+    def published() -> dict[str, str]:
+        """It takes a second pass, which a file with ISO dates never needs."""
+        return publication_days((draft for draft in _drafts(path) if isinstance(draft, Draft)), path.name)
+
     seen: set[str] = set()
-    for item in objects(stream_lines(path)):
-        if isinstance(item, Skipped):
-            yield Skipped(f"{path.name} {item.where}", item.reason)
+    for draft in _drafts(path):
+        where = f"{path.name} {draft.where}"
+        if isinstance(draft, Skipped):
+            yield Skipped(where, draft.reason)
             continue
-        where = f"{path.name} {item[0]}"
+        if draft.needs_its_neighbours:
+            draft.published = published().get(draft.published, draft.published)
         try:
-            paper = paper_from_json(item[1])
+            paper = draft.paper()
         except InvalidValueError as error:
             yield Skipped(where, str(error))
             continue
@@ -42,6 +52,22 @@ def read_papers(path: Path) -> Iterator[Entry | Skipped]:
         else:
             seen.add(paper.id)
             yield Entry(paper, where)
+
+
+def _drafts(path: Path) -> Iterator[Draft | Skipped]:
+    lines = stream_lines(path)
+    first = next(lines, "")
+    if first.lstrip().startswith("["):
+        raise ForereadError(f"{path.name} is a JSON array; write one paper a line, without commas between.")
+    for item in objects(chain([first], lines)):
+        yield item if isinstance(item, Skipped) else _draft(*item)
+
+
+def _draft(where: str, fields: dict[str, Any]) -> Draft | Skipped:
+    try:
+        return draft_from_json(fields, where)
+    except InvalidValueError as error:
+        return Skipped(where, str(error))
 
 
 def read_reads(path: Path) -> Iterator[Read | Skipped]:

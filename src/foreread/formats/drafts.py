@@ -40,6 +40,11 @@ class Draft:
     collections: Sequence[str] = ()
     to_text: Callable[[str], str] = plain_text  # undoes the format's markup
 
+    @property
+    def needs_its_neighbours(self) -> bool:
+        """Whether its publication date can be read only beside the others of its file."""
+        return bool(_NEEDS_ITS_NEIGHBOURS.match(self.published))
+
     def paper(self) -> Paper:
         """Raises InvalidValueError, whose text is fit to be the reason for a skip."""
         lists = "".join([*self.authors, *self.tags, *self.collections])
@@ -87,7 +92,9 @@ def finish(items: Iterable[Draft | Skipped], name: str) -> list[Entry | Skipped]
     """The entries of the file called `name`. Its dates are read together, to tell days from months."""
     items = list(items)
     drafts = [item for item in items if isinstance(item, Draft)]
-    _settle_publication_dates(drafts, name)
+    published = publication_days(drafts, name)
+    for draft in drafts:
+        draft.published = published.get(draft.published, draft.published)
     days = read_dates((draft.added for draft in drafts), f"The date added in {name}")
     if unread := [draft for draft in drafts if draft.added.strip() and draft.added not in days]:
         log.warning(
@@ -102,15 +109,15 @@ def month_or_day(published: date) -> str:
     return published.isoformat()[: 7 if published.day == 1 else 10]
 
 
-def _settle_publication_dates(drafts: list[Draft], name: str) -> None:
-    drafts = [draft for draft in drafts if _NEEDS_ITS_NEIGHBOURS.match(draft.published)]
+def publication_days(drafts: Iterable[Draft], name: str) -> dict[str, str]:
+    """The ISO date for each spelling such as 03/04/2021, which only the whole file can explain."""
+    spellings = (draft.published for draft in drafts if draft.needs_its_neighbours)
     try:
-        days = read_dates((draft.published for draft in drafts), f"The publication date in {name}")
+        days = read_dates(spellings, f"The publication date in {name}")
     except ForereadError as error:
         log.warning("%s Only the years were kept.", error)
-        return
-    for draft in drafts:
-        draft.published = str(days.get(draft.published, draft.published))
+        return {}
+    return {spelling: day.isoformat() for spelling, day in days.items()}
 
 
 def _arxiv_named_in(text: str) -> str | None:

@@ -24,7 +24,7 @@ Items = Iterator[tuple[str, Any] | Skipped]
 
 
 def read(text: str) -> Iterator[Draft | Skipped]:
-    for item in _items(text):
+    for item in items_in(text):
         if isinstance(item, Skipped):
             yield item
             continue
@@ -47,7 +47,8 @@ def _draft(fields: object, where: str) -> Draft:
     return jsonl.draft_from_json(fields, where)
 
 
-def _items(text: str) -> Items:
+def items_in(text: str) -> Items:
+    """Each item's place and value, from an array or from one to a line."""
     text = _COMMENT_OR_FENCE.sub("", text)
     try:
         document = json.loads(text, strict=False)
@@ -60,6 +61,8 @@ def _items(text: str) -> Items:
     if isinstance(document, dict):
         wrapped = document.get("items", document.get("references"))  # Better BibTeX's JSON; Pandoc's
         document = wrapped if isinstance(wrapped, list) and "title" not in document else [document]
+    elif not isinstance(document, list):
+        document = [document]
     return ((f"item {number}", item) for number, item in enumerate(document, 1))
 
 

@@ -7,7 +7,11 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
+from pathlib import Path
+from typing import TextIO
 
+from foreread.formats import encoding_of
 from foreread.formats.drafts import Draft
 from foreread.formats.files import lines_of
 from foreread.formats.kinds import kind_named
@@ -45,6 +49,7 @@ _FIELDS = {field: headings.split(", ") for field, headings in _HEADINGS.items()}
 _FORMULA = re.compile(r"'*+[=+\-@＝＋－＠]")
 _SEMICOLON = re.compile(r"(?:&(?:#\w{1,7}|[a-z]{2,8});|[^;])++")  # not the one that ends an HTML entity
 _FAMILY_AND_INITIALS = re.compile(r"([^,]{2,80}?) ((?:[^\W\d_]\.-?){1,6})")
+_ARXIV_AS_NUMBER = re.compile(r"([0-9]{3,4})[.,]([0-9]{1,5})")
 _WHOLE_NAME = re.compile(r"\w\w | \w\w")
 _PLACEHOLDERS = {"[no abstract available]", "[no author name available]", "#n/a", "n/a"}
 
@@ -74,10 +79,20 @@ def write(entries: Iterable[Entry]) -> str:
     columns = "id title authors year published venue doi arxiv url kind added tags collections abstract"
     header = ["reader"] * any(entry.reader for entry in entries) + columns.split()
     file = io.StringIO()
-    writer = csv.DictWriter(file, header, extrasaction="ignore", quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({column: text_cell(value) for column, value in _row(entry).items()} for entry in entries)
+    _write_sheet(file, header, map(itemgetter(*header), map(_row, entries)))
     return file.getvalue()
+
+
+def save_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding=encoding_of("csv"), newline="") as file:
+        _write_sheet(file, header, rows)
+
+
+def _write_sheet(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """All in quotes, so that a spreadsheet which expects semicolons starts no cell amid a text."""
+    writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
 
 
 def _draft(values: dict[str, str], where: str) -> Draft:
@@ -92,7 +107,7 @@ def _draft(values: dict[str, str], where: str) -> Draft:
         published=values["published"] or ("" if other_year else date),
         venue=values["venue"],
         doi=values["doi"] or in_extra(values["extra"], "DOI"),
-        arxiv=values["arxiv"] or in_extra(values["extra"], "arXiv"),
+        arxiv=_arxiv_id(values["arxiv"]) or in_extra(values["extra"], "arXiv"),
         url=values["url"],
         kind=plain_text(values["kind"]) or kind_named(values["type"]),
         reader=values["reader"],
@@ -109,8 +124,16 @@ def _value(cell: str) -> str:
     return "" if len(cell) < 30 and cell.lower() in _PLACEHOLDERS else cell
 
 
-def text_cell(value: object) -> str:
-    text = "" if value is None else tidy(str(value))
+def _arxiv_id(cell: str) -> str:
+    """A spreadsheet takes an id for a number: it drops zeros at both ends, and may write a decimal comma."""
+    if not (found := _ARXIV_AS_NUMBER.fullmatch(cell)):
+        return cell
+    month = found[1].zfill(4)
+    return f"{month}.{found[2].ljust(4 if month < '1501' else 5, '0')}"
+
+
+def _guarded(text: str) -> str:
+    text = tidy(text)
     return f"'{text}" if _FORMULA.match(text) or text.lstrip("'").lower() in _PLACEHOLDERS else text
 
 

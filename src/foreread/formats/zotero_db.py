@@ -32,7 +32,7 @@ _COPY_ATTEMPTS = 5
 _STEPS_BETWEEN_CHECKS = 1000
 _TABLES = (
     "items itemTypes itemData itemDataValues fields itemCreators creators creatorTypes itemTags tags "
-    "collections collectionItems deletedItems feedItems groups"
+    "collections collectionItems deletedItems feedItems groups groupItems settings"
 )
 
 
@@ -51,7 +51,7 @@ def find_database() -> Path:
 
 
 def read(path: Path) -> list[Draft]:
-    """The publications of the user's own library and their groups."""
+    """The publications of the user's own library, and those that they added to a group."""
     if path.stat().st_size > MAX_DATABASE_BYTES:
         raise ForereadError(
             f"{path.name} is larger than the limit of {MAX_DATABASE_BYTES // 2**30} GB; "
@@ -133,6 +133,7 @@ def _copy(path: Path, folder: Path) -> Path:
 def _drafts(database: sqlite3.Connection, trash_has_collections: bool) -> Iterator[Draft]:
     details = _details(database)
     collections = _collections(database, trash_has_collections)
+    by_others = _added_by_others(database)
     left_out: Counter[str] = Counter()
     for item, library, key, type, added, group, trashed, from_feed in database.execute(
         """SELECT itemID, libraryID, key, typeName, dateAdded, groups.name,
@@ -141,6 +142,9 @@ def _drafts(database: sqlite3.Connection, trash_has_collections: bool) -> Iterat
     ):
         if trashed or from_feed or type in NOT_PUBLICATIONS:
             left_out["trash" if trashed else "feed items" if from_feed else f"{type}s"] += 1
+            continue
+        if item in by_others:
+            left_out["what others added to your groups, which `foreread source add zotero` brings"] += 1
             continue
         data = details[item] | {"itemType": type, "dateAdded": added, "key": f"{library}/{key}"}
         draft = draft_from_zotero(data, f"item {key}")
@@ -151,6 +155,15 @@ def _drafts(database: sqlite3.Connection, trash_has_collections: bool) -> Iterat
         log.info(
             "Left out of Zotero's items: %s.", ", ".join(f"{what} ({n})" for what, n in left_out.items())
         )
+
+
+def _added_by_others(database: sqlite3.Connection) -> set[int]:
+    """An item that has not been synced yet has no adder, and is the user's."""
+    rows = database.execute(
+        """SELECT itemID FROM groupItems WHERE createdByUserID !=
+           (SELECT CAST(value AS INTEGER) FROM settings WHERE setting = 'account' AND key = 'userID')"""
+    )
+    return {item for (item,) in rows}
 
 
 def _details(database: sqlite3.Connection) -> dict[int, dict[str, Any]]:
