@@ -1,3 +1,4 @@
+import html
 import socket
 import subprocess
 import sys
@@ -5,8 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from foreread import formats
+from foreread.errors import NotFoundError
+from foreread.web import server
 from tests.web import lab
 
 
@@ -56,6 +60,14 @@ def test_serving_on_a_taken_port_says_so_in_one_line(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         error = run("serve", "--port", taken.getsockname()[1], status=1).stderr
     assert error.startswith("Error: Cannot listen at 127.0.0.1") and error.count("\n") == 1
+
+
+def test_an_unknown_reader_gets_the_same_words_at_every_door(solo):
+    with pytest.raises(NotFoundError) as refusal:
+        server.serve(solo.workspace, "127.0.0.1", 0, pytest.fail, reader="carl")
+    assert "did you mean 'carol'?" in (words := str(refusal.value))
+    assert solo.get("/api/reader?reader=carl").json() == {"detail": words}
+    assert words in html.unescape(solo.post("/settings/reader", data={"name": "carl"}).text)
 
 
 def test_the_demo_opens_the_app_on_loopback_or_says_how(run, stocked, monkeypatch):

@@ -7,8 +7,9 @@ from collections.abc import Callable
 import uvicorn
 from threadpoolctl import threadpool_limits
 
-from foreread.errors import ForereadError, NotFoundError
+from foreread.errors import ForereadError
 from foreread.records import DEFAULT_READER
+from foreread.store import readers
 from foreread.web.app import create_app
 from foreread.web.gate import is_loopback
 from foreread.workspace import Workspace
@@ -29,8 +30,8 @@ def serve(
             f"Other computers could reach {host or 'that address'}, which needs accounts; "
             "make the first with `foreread members add NAME`."
         )
-    if reader != DEFAULT_READER and workspace.is_shared(reader) is None:
-        raise NotFoundError(f"There is no reader '{reader}'; `foreread readers` lists them.")
+    if reader != DEFAULT_READER:
+        readers.find(workspace.database, reader)
     app = create_app(workspace, reader=reader, exposed=not is_loopback(host), notice=notice)
     # An access log would keep searches, and the secrets in the addresses of feeds and invitations.
     config = uvicorn.Config(

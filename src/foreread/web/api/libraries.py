@@ -11,6 +11,7 @@ from foreread.errors import NotFoundError
 from foreread.formats.jsonl import draft_from_json
 from foreread.records import Entry, Skipped
 from foreread.results import Steer
+from foreread.store import readers
 from foreread.web.api.asking import Asking
 from foreread.web.api.bodies import (
     Feedback,
@@ -102,8 +103,7 @@ def undo_feedback(asking: Asking, id: int) -> Steer:
 @router.get("/reader")
 def show_reader(asking: Asking) -> ReaderState:
     """Whether a reader is shared."""
-    if (shared := asking.workspace.is_shared(asking.reader)) is None:
-        raise NotFoundError(f"There is no reader '{asking.reader}'; posting a read makes one.")
+    _, shared = readers.find(asking.workspace.database, asking.reader)
     return ReaderState(asking.reader, shared)
 
 

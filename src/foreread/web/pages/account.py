@@ -6,8 +6,8 @@ from urllib.parse import quote
 from fastapi import APIRouter, Form, Request, Response
 
 from foreread.errors import ForereadError, NotFoundError
+from foreread.store import readers
 from foreread.store.accounts import SHORTEST_PASSWORD
-from foreread.store.readers import clean_name
 from foreread.web.gate import READER_COOKIE
 from foreread.web.pages import fields
 from foreread.web.pages.login import check_password, logged_in
@@ -66,9 +66,9 @@ def revoke_token(visitor: Visiting, token_id: int) -> Response:
 def read_as(visitor: Visiting, name: fields.Name) -> Response:
     if visitor.site.has_accounts:
         raise NotFoundError("With accounts, each member sees their own pages alone; log in as another.")
-    name = clean_name(name)
-    if name != visitor.site.reader and visitor.workspace.is_shared(name) is None:
-        raise NotFoundError(f"There is no reader '{name}'; `foreread readers` lists them.")
+    name = readers.clean_name(name)
+    if name != visitor.site.reader:
+        readers.find(visitor.workspace.database, name)
     response = redirect("/")
     response.set_cookie(READER_COOKIE, quote(name, safe=""), httponly=True, samesite="lax")
     return response
