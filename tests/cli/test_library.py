@@ -1,4 +1,9 @@
+import subprocess
+import sys
+
 import pytest
+
+from foreread import Entry, Paper
 
 BIBTEX = r"""
 @article{a, title={G\"odel's sparse trees}, author={Author, A.}, year=2020, date-added={2021-02-03}}
@@ -63,3 +68,16 @@ def test_csv_is_saved_with_the_mark_by_which_excel_knows_utf_8(run, run_json, fi
     saved = (tmp_path / "library.csv").read_bytes()
     assert saved.startswith(b'\xef\xbb\xbf"id"') and run("export", "--format", "csv").stdout_bytes == saved
     assert run_json("import", tmp_path / "library.csv")[0]["merged"] == 1
+
+
+def test_looking_after_a_library_loads_no_array_library(workspace, tmp_path):
+    workspace.add([Entry(Paper("Otters", id="1"))], source="file")
+    commands = ["readers", "imports", "library otter", "export", "backup copy.zip", "remove 1"]
+    program = f"""
+import sys
+from foreread.cli import main
+for command in {commands}:
+    assert not main(["--workspace", sys.argv[1], *command.split()], standalone_mode=False)
+assert "numpy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program, workspace.folder], cwd=tmp_path, check=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foreread.cli.import_report import show_import
-from foreread.cli.options import DATE, json_option, open_workspace, reader_option
+from foreread.cli.options import DATE, json_option, open_libraries, open_workspace, reader_option
 from foreread.cli.sources import offer_start
 from foreread.cli.terminal import plain, print_json
 from foreread.errors import ForereadError, InvalidValueError
@@ -87,7 +87,7 @@ def imports(context: click.Context, as_json: bool) -> None:
     """
     if context.invoked_subcommand:
         return
-    for one in open_workspace().imports():
+    for one in open_libraries().imports():
         if as_json:
             print_json(one)
         else:
@@ -104,7 +104,7 @@ def undo(import_id: int) -> None:
     Example:
       foreread imports undo 3
     """
-    open_workspace().undo_import(import_id)
+    open_libraries().undo_import(import_id)
     click.echo(f"Import {import_id} is undone.")
 
 
@@ -135,7 +135,7 @@ def library(
     from foreread.formats.jsonl import entry_to_json
 
     phrases = " ".join(f'"{words}"' if " " in words and '"' not in words else words for words in query)
-    entries = open_workspace().library(reader, query=phrases, collection=collection, tag=tag, limit=top)
+    entries = open_libraries().library(reader, query=phrases, collection=collection, tag=tag, limit=top)
     for entry in entries:
         if as_json:
             print_json(entry_to_json(entry))
@@ -162,7 +162,7 @@ def remove(papers: tuple[str, ...], reader: str) -> None:
     Example:
       foreread remove k3f7a2xq
     """
-    workspace = open_workspace()
+    workspace = open_libraries()
     for paper in workspace.papers(dict.fromkeys(papers), reader=reader):
         workspace.remove(str(paper.id), reader=reader)
         click.echo(plain(f"Removed {paper.title}"))
@@ -184,7 +184,7 @@ def export(reader: str | None, format_: str | None, output: Path | None, as_json
         raise click.UsageError("Choose either --json or another --format.")
     by_suffix = _FORMAT_BY_SUFFIX.get(output.suffix.lower()) if output and not as_json else None
     format_ = format_ or by_suffix or "jsonl"
-    content = as_file(open_workspace().export(reader, format_), format_)
+    content = as_file(open_libraries().export(reader, format_), format_)
     if output:
         output.write_bytes(content)
     else:
@@ -200,7 +200,7 @@ def backup(file: Path) -> None:
     Example:
       foreread backup foreread.zip
     """
-    open_workspace().backup(file)
+    open_libraries().backup(file)
     click.echo(plain(f"Saved the workspace in {file}."))
 
 
@@ -214,7 +214,7 @@ def restore(file: Path, replace: bool) -> None:
     Example:
       foreread --workspace restored restore foreread.zip
     """
-    open_workspace().restore(file, replace=replace)
+    open_libraries().restore(file, replace=replace)
     click.echo(plain(f"Restored the workspace from {file}."))
 
 

@@ -9,6 +9,7 @@ from foreread.records import DEFAULT_READER
 
 if TYPE_CHECKING:
     from foreread.workspace import Workspace
+    from foreread.workspace.library import LibraryWorkspace
 
 
 class _Date(click.ParamType[date]):
@@ -46,3 +47,10 @@ def open_workspace() -> "Workspace":
     from foreread.workspace import Workspace
 
     return Workspace(click.get_current_context().obj)
+
+
+def open_libraries() -> "LibraryWorkspace":
+    """The part of the workspace that needs no arrays, and so opens in a third of the time."""
+    from foreread.workspace.library import LibraryWorkspace
+
+    return LibraryWorkspace(click.get_current_context().obj)

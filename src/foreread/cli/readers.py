@@ -2,7 +2,7 @@
 
 import click
 
-from foreread.cli.options import json_option, open_workspace
+from foreread.cli.options import json_option, open_libraries, open_workspace
 from foreread.cli.terminal import plain, print_json
 
 
@@ -18,7 +18,7 @@ def readers(context: click.Context, as_json: bool) -> None:
     """
     if context.invoked_subcommand:
         return
-    found = open_workspace().readers()
+    found = open_libraries().readers()
     width = max((len(reader.name) for reader in found), default=0)
     for reader in found:
         if as_json:
@@ -41,7 +41,7 @@ def add(name: str, private: bool) -> None:
     Example:
       foreread readers add alice --private
     """
-    open_workspace().add_reader(name, private=private)
+    open_libraries().add_reader(name, private=private)
     click.echo(plain(f"Added {name}."))
 
 

@@ -1,8 +1,17 @@
 """The Python API, and the only door for the command line and the web app. One module a subject."""
 
-from foreread.workspace.evaluation import EvaluationWorkspace
-from foreread.workspace.overview import OverviewWorkspace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from foreread.workspace.whole import Workspace
+
+__all__ = ["Workspace"]
 
 
-class Workspace(OverviewWorkspace, EvaluationWorkspace):
-    """One folder with papers, readers and everything derived from them."""
+def __getattr__(name: str) -> object:
+    # The whole pulls in NumPy and SciPy, which `workspace.library` alone does without.
+    if name == "Workspace":
+        from foreread.workspace.whole import Workspace
+
+        return Workspace
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
