@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from foreread.errors import ForereadError
+from foreread.errors import ForereadError, InvalidValueError
 
 _PREFIX = ".foreread-unfinished-"
 _ABANDONED_SECONDS = 24 * 3600  # a younger one may belong to a process that is still at work
@@ -29,3 +29,20 @@ def scratch_beside(path: Path) -> Iterator[Path]:
         if error.errno not in _NO_ROOM:
             raise
         raise ForereadError(f"Cannot write {path} ({error.strerror}); free some space and retry.") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file that the user named. A failure leaves the old one, and no reader sees a part."""
+    path = path.expanduser()
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    if not path.parent.is_dir():
+        raise InvalidValueError(f"There is no folder {path.parent}; make it, or choose another place.")
+    with scratch_beside(path) as scratch:
+        draft = scratch / path.name
+        draft.write_bytes(content)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)

@@ -215,6 +215,17 @@ def test_a_community_is_set_aside_until_a_new_member_shares_and_then_costs_no_ca
     assert (sync(field).error, openalex.requests) == (None, [])
 
 
+def test_the_commands_set_a_community_aside_and_bring_it_back(small, run):
+    small.add_source("openalex", "community")
+    sync(small)
+    run("readers", "unshare", "me")
+    assert (small.export(), authors(small)) == ("", {})
+    run("readers", "share", "me")
+    assert list(authors(small)) == ["Near"]
+    run("members", "add", "me")
+    assert (small.export(), authors(small)) == ("", {})
+
+
 def test_setting_a_community_aside_leaves_a_colleagues_whole(small):
     hold(small, "abc", reader="bob")
     for reader in ("bob", "me"):

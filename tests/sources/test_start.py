@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from foreread import formats
+from foreread import formats, locks
 from foreread.cli import sources as commands
 from foreread.errors import ForereadError, NotFoundError
-from foreread.sources import categories, locks
+from foreread.sources import categories
 from tests.sources.helpers import titles
 from tests.stand_ins import Answer
 from tests.stand_ins.field import fill

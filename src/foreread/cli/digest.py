@@ -73,6 +73,7 @@ def digest(
     """
     from foreread.digest import render
     from foreread.digest.mail import Mail
+    from foreread.scratch import write_whole
 
     if to and not smtp_host:
         raise click.UsageError("Name the mail server with --smtp-host or FOREREAD_SMTP_HOST.")
@@ -90,7 +91,7 @@ def digest(
             click.echo(plain(" ".join(made.notes)), err=True)
             return
         if output:
-            _write(output, text(made))
+            write_whole(output, text(made).encode())
         if mail:  # after the file, which can be written again, whereas a message cannot be taken back
             mail.send(made)
         if as_json:
@@ -101,22 +102,3 @@ def digest(
     made = workspace.digest(reader, top=top, explore=explore, send=send, preview=preview)
     if (output or mail) and (made.papers or not skip_empty):
         click.echo(plain(f"{made.title}: {'sent to' if to else 'written to'} {to or output}."), err=True)
-
-
-def _write(path: Path, text: str) -> None:
-    """Whole or not at all, since a web server may be handing the file out."""
-    from foreread.scratch import scratch_beside
-
-    path = path.expanduser()
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        path.write_text(text, encoding="utf-8")
-        return
-    path = path.resolve()
-    if not path.parent.is_dir():
-        raise click.UsageError(f"There is no folder {path.parent}; make it, or choose another --output.")
-    with scratch_beside(path) as scratch:
-        draft = scratch / path.name
-        draft.write_text(text, encoding="utf-8")
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)

@@ -185,7 +185,7 @@ def _minute(moment: str) -> str:
 
 
 def _show_added(sources: Iterable[Source], as_json: bool) -> None:
-    from foreread.sources.naming import in_words
+    from foreread.sources.wording import in_words
 
     for one in sources:
         if as_json:

@@ -3,9 +3,11 @@
 import numpy as np
 
 from foreread.arrays import NOTHING, Floats, Ints, Mask, ones_at, rows_of, sparse_rows
+from foreread.classify.classifier import CONCEPTS_A_PAPER
 from foreread.corpus.split import Split
 
 TOP = 10
+_BINS = 10  # of probability
 _DISCOUNTS = 1 / np.log2(np.arange(TOP) + 2)
 
 
@@ -28,11 +30,10 @@ def list_metrics(split: Split, lists: Ints) -> dict[str, Floats]:
 
 
 def future_map_ceiling(split: Split) -> float:
-    """No list can score more: its papers carry three concepts each."""
+    """No list can score more, since a paper carries only a few concepts."""
     concept_counts = np.diff(split.future_concepts.indptr)
-    return (
-        float(np.minimum(3 / concept_counts[concept_counts > 0], 1).mean()) if concept_counts.any() else 0.0
-    )
+    best = np.minimum(CONCEPTS_A_PAPER / concept_counts[concept_counts > 0], 1)
+    return float(best.mean()) if len(best) else 0.0
 
 
 def papers_entered_with(split: Split, forecasts: Ints) -> Ints:
@@ -57,12 +58,11 @@ def forecast_metrics(split: Split, forecasts: Ints) -> dict[str, Floats]:
 
 
 def calibration_gaps(stated: Floats, came_true: Mask) -> Floats:
-    """Readers × 10 bins of probability: what was stated, unless NaN, less what happened."""
+    """Readers × bins of probability: what was stated, unless NaN, less what happened."""
     made = ~np.isnan(stated)
-    gaps = np.zeros((len(stated), 10))
-    np.add.at(
-        gaps, (made.nonzero()[0], (stated[made] * 10).astype(int).clip(max=9)), (stated - came_true)[made]
-    )
+    bins = (stated[made] * _BINS).astype(int).clip(max=_BINS - 1)
+    gaps = np.zeros((len(stated), _BINS))
+    np.add.at(gaps, (made.nonzero()[0], bins), (stated - came_true)[made])
     return np.asarray(gaps * len(stated) / max(made.sum(), 1))
 
 

@@ -1,5 +1,6 @@
-"""From a protocol's name and options to its split, or to the reason why there is none."""
+"""From a protocol's name and options to its methods and its split."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,7 +8,7 @@ from foreread.corpus import Corpus, Histories
 from foreread.corpus.days import UNDATED, last_of, months_after
 from foreread.corpus.split import Split, backtest_split, latest_cutoff, new_papers_split, paper_split
 from foreread.errors import ForereadError, InvalidValueError
-from foreread.recommend import METHODS, PAPER_METHODS
+from foreread.recommend import METHODS, PAPER_METHODS, MethodFactory, method_named
 
 DEFAULT_METHODS = {
     "paper": PAPER_METHODS,
@@ -28,6 +29,19 @@ class Window:
 
     def __str__(self) -> str:
         return f"from {self.cutoff} to before {months_after(self.cutoff, self.months)}"
+
+
+def methods_for(
+    protocol: str, methods: Sequence[str] | Mapping[str, MethodFactory | str]
+) -> dict[str, MethodFactory]:
+    """By label: those given, or else all that suit the protocol."""
+    if protocol not in DEFAULT_METHODS:
+        raise InvalidValueError(
+            f"There is no protocol {protocol!r}; choose from {', '.join(DEFAULT_METHODS)}."
+        )
+    methods = methods or DEFAULT_METHODS[protocol]
+    chosen = methods if isinstance(methods, Mapping) else {name: name for name in methods}
+    return {label: method_named(it) if isinstance(it, str) else it for label, it in chosen.items()}
 
 
 def split_by(

@@ -1,21 +1,18 @@
-"""From a source as people write it to one that is checked, and back to words."""
+"""From a source as people write it to one that is checked."""
 
 import re
 from datetime import UTC, datetime, timedelta
 
 from foreread.errors import InvalidValueError
 from foreread.sources.categories import category_named
-from foreread.sources.prices import allowance, cost_in_words
+from foreread.sources.prices import allowance
 from foreread.sources.source import (
     ABSTRACTS,
     COMMUNITY,
-    DEFAULT_BUDGET,
     DEFAULT_DAYS,
     OPENALEX_KEY,
-    SET_ASIDE,
     ZOTERO_KEY,
     Options,
-    Source,
 )
 
 MOST_DAYS = 3650
@@ -75,31 +72,3 @@ def orcid_in(text: str) -> str:
         if last == "0123456789X"[(12 - total) % 11]:  # ISO 7064's check digit
             return "-".join(found.groups())
     raise InvalidValueError(f"{text[:60]!r} is not an ORCID; copy all 16 digits from orcid.org.")
-
-
-def in_words(source: Source) -> str:
-    """What the source fetches, what it sends and what that costs."""
-    if source.service == "arxiv":
-        return arxiv_in_words([source.target], f"since {source.options.since}")
-    if source.set_aside:
-        return f"OpenAlex: {SET_ASIDE}"
-    if source.service == "zotero":
-        return (
-            f"Zotero: the items of {source.target}. It is sent that number and your key; nothing is written."
-        )
-    return openalex_in_words(source.target, source.options.budget or DEFAULT_BUDGET)
-
-
-def arxiv_in_words(categories: list[str], period: str) -> str:
-    return f"arXiv: the papers in {', '.join(categories)} {period}. It is sent only the category and a date."
-
-
-def openalex_in_words(target: str, budget: int) -> str:
-    fetched, sent = {
-        COMMUNITY: (
-            "the authors who cite your papers, with their references",
-            "your papers' DOIs and arXiv ids",
-        ),
-        ABSTRACTS: ("the abstracts that your papers lack", "those papers' DOIs and arXiv ids"),
-    }.get(target, (f"the works of {target} and their references, as your library", "that ORCID"))
-    return f"OpenAlex: {fetched}. It is sent {sent}. At most {cost_in_words(budget)}."

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from foreread.records import Paper
-from foreread.sources.naming import arxiv_in_words, openalex_in_words
 from foreread.sources.prices import DOLLARS_A_CALL
 from foreread.sources.source import COMMUNITY, DEFAULT_DAYS, PRIVATE_LIBRARY, StartPlan, doi_of
+from foreread.sources.wording import arxiv_in_words, openalex_in_words
+
+_NO_IDENTIFIERS = "No community yet: it is found through the DOIs and arXiv ids in a library."
 
 
 def plan(
@@ -22,13 +24,9 @@ def plan(
         notes.append(
             "Everyone in this workspace will see these categories' papers, though not who asked for them."
         )
-    if budget and private:
-        notes.append(PRIVATE_LIBRARY)
-    elif budget and not any(map(doi_of, library)):
-        notes.append("No community yet: it is found through the DOIs and arXiv ids in a library.")
-    elif budget:
+    if budget and (private or not any(map(doi_of, library))):
+        notes.append(PRIVATE_LIBRARY if private else _NO_IDENTIFIERS)
+        budget = 0
+    if budget:
         steps.append(openalex_in_words(COMMUNITY, budget))
-        return StartPlan(
-            reader, categories, DEFAULT_DAYS, budget, budget * DOLLARS_A_CALL, private, steps, notes
-        )
-    return StartPlan(reader, categories, DEFAULT_DAYS, 0, 0, private, steps, notes)
+    return StartPlan(reader, categories, DEFAULT_DAYS, budget, budget * DOLLARS_A_CALL, private, steps, notes)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from foreread.digest.digest import Digest, compose
+from foreread.locks import one_at_a_time
 from foreread.records import DEFAULT_READER
-from foreread.sources.locks import one_at_a_time
 from foreread.store import digests, readers
 from foreread.workspace.following import FollowingWorkspace
 

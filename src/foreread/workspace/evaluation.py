@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from foreread.cluster import connected
-from foreread.errors import InvalidValueError
 from foreread.evaluate.compare import run_trial
 from foreread.evaluate.evaluation import Evaluation
-from foreread.evaluate.protocols import DEFAULT_METHODS, split_by
+from foreread.evaluate.protocols import methods_for, split_by
 from foreread.evaluate.sweeps import SweepPoint, sweep
 from foreread.progress import track
-from foreread.recommend import MethodFactory, method_named
+from foreread.recommend import MethodFactory
 from foreread.workspace.snapshots import SnapshotWorkspace
 
 
@@ -33,13 +32,7 @@ class EvaluationWorkspace(SnapshotWorkspace):
         `cluster` is the address of a Dask scheduler to do the work, or `local`.
         """
         settings = self.settings.but(horizon=horizon, explore=explore)
-        if protocol not in DEFAULT_METHODS:
-            raise InvalidValueError(
-                f"There is no protocol {protocol!r}; choose from {', '.join(DEFAULT_METHODS)}."
-            )
-        methods = methods or DEFAULT_METHODS[protocol]
-        chosen = methods if isinstance(methods, Mapping) else {name: name for name in methods}
-        factories = {label: method_named(it) if isinstance(it, str) else it for label, it in chosen.items()}
+        factories = methods_for(protocol, methods)
         with connected(cluster) as workers:
             view = self._view(readers or [], as_of, workers)
             scored = view.readers if readers else view.corpus.histories

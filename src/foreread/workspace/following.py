@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from foreread.errors import ForereadError, NotFoundError
+from foreread.locks import one_at_a_time
 from foreread.records import DEFAULT_READER
 from foreread.sources import naming
 from foreread.sources.citations import bring_back
-from foreread.sources.locks import one_at_a_time
 from foreread.sources.source import COMMUNITY, PRIVATE_LIBRARY, SET_ASIDE, Source, SyncReport
 from foreread.sources.sync import Sync
 from foreread.store import erasing, readers, sources

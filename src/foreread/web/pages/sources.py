@@ -4,8 +4,8 @@ import os
 
 from fastapi import APIRouter, Request, Response
 
-from foreread.sources.naming import in_words
 from foreread.sources.source import ZOTERO_KEY
+from foreread.sources.wording import in_words
 from foreread.web.gate import UPLOAD_BYTES
 from foreread.web.pages import fields
 from foreread.web.rendering import page, redirect
