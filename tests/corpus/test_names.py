@@ -8,6 +8,10 @@ def test_spellings_of_one_name_have_one_key():
     assert {person_key(name) for name in spellings} == {"e auteur"}
 
 
+def test_letters_with_a_stroke_count_as_plain_ones():
+    assert person_key("Ł. Authør") == person_key("L. Author")
+
+
 def test_meetings_of_one_venue_have_one_key():
     assert venue_key("Proc. 21st Example Conference, 2019") == venue_key("Proc 3rd example conference")
 

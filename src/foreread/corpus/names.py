@@ -1,8 +1,9 @@
 """People's and venues' names, reduced to what most spellings agree on."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+
+from foreread.folding import fold
 
 
 def person_key(name: str) -> str:
@@ -35,5 +36,4 @@ def _person_words(name: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return re.findall(r"[^\W\d_]+", unaccented.casefold())
+    return re.findall(r"[^\W\d_]+", fold(text))

@@ -24,7 +24,7 @@ from foreread.store.arrays import Arrays, load_arrays, save_arrays
 from foreread.store.database import Database
 from foreread.taxonomy.tree import Taxonomy
 
-_LAYOUT = 3  # raise it when `Content.of` changes
+_LAYOUT = 4  # raise it when `Content.of` changes
 _BATCHES_IN_A_PART = 100
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from foreread.folding import fold
 from foreread.records import Entry, Paper
 from foreread.store.database import Database
-from foreread.store.identity import fold
 from foreread.store.libraries import load
 from foreread.store.rows import METADATA, from_json, to_json, to_paper
 

@@ -1,18 +1,16 @@
 """Whether two descriptions are of one paper."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
 from itertools import islice
 
+from foreread.folding import fold
 from foreread.formats.identifiers import clean_arxiv
 from foreread.records import Paper
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_LETTERS_WITHOUT_PARTS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 _NUMBER = re.compile(r"[0-9]+|(?=[ivx])x{0,3}(?:i[xv]|v?i{0,3})|one|two|three|four|five|six")
 _END_OF_TITLE = re.compile(r"[:.?!;(\[–—]| --? ")
@@ -84,16 +82,6 @@ class Identity:
         if self.paper.venue:
             return bool(_PREPRINT_VENUE.search(self.paper.venue))
         return bool(self.arxiv or self.doi)
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    for letter, plain in _LETTERS_WITHOUT_PARTS.items():
-        text = text.replace(letter, plain)
-    return text
 
 
 def words(text: str) -> list[str]:

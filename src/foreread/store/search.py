@@ -10,11 +10,11 @@ from contextlib import closing, suppress
 from itertools import product
 from pathlib import Path
 
+from foreread.folding import fold
 from foreread.progress import track
 from foreread.records import Entry
 from foreread.store import holdings
 from foreread.store.database import Database
-from foreread.store.identity import fold
 
 _LAYOUT = 1  # raise it when `_text` or `_tokens` changes
 _TABLES = """
