@@ -18,6 +18,8 @@ from foreread.store.rows import (
     to_metadata,
 )
 
+_FEW_PAPERS = 100  # are quicker to look up in a library than it is to go through
+
 
 class Change:
     """Notes what each write disturbs, and puts that right once, at the end."""
@@ -128,16 +130,7 @@ class Change:
         for paper in track(sorted(self._shrunk | self._grown), "Merging records"):
             records = select_records(self.database, "paper = ? ORDER BY key", paper)
             self._settle(paper, self._split(records) if paper in self._shrunk else records)
-        for reader in self._recount:
-            self.database.execute(
-                """UPDATE posts SET counted = first FROM (
-                    SELECT paper AS its_paper, repeat AS its_repeat, record AS its_record,
-                        1 = row_number() OVER (PARTITION BY paper, repeat ORDER BY added NULLS LAST) AS first
-                    FROM posts WHERE reader = ?1)
-                WHERE (reader, paper, repeat, record) = (?1, its_paper, its_repeat, its_record)
-                    AND counted != first""",
-                reader,
-            )
+        self._count_posts()
         for import_ in self._imports:
             self.database.execute("UPDATE imports SET fingerprint = NULL WHERE key = ?", import_)
             self.database.execute(
@@ -153,6 +146,21 @@ class Change:
                 """UPDATE readers SET revision = (SELECT revision FROM revisions WHERE name = 'reads')
                 WHERE key IN (SELECT value FROM json_each(?))""",
                 to_json(readers),
+            )
+
+    def _count_posts(self) -> None:
+        """Of the posts that say the same, count the earliest."""
+        disturbed = self._shrunk | self._grown
+        among = f"AND paper IN ({', '.join(map(str, disturbed))})" if len(disturbed) <= _FEW_PAPERS else ""
+        for reader in self._recount:
+            self.database.execute(
+                f"""UPDATE posts SET counted = first FROM (
+                    SELECT paper AS its_paper, repeat AS its_repeat, record AS its_record,
+                        1 = row_number() OVER (PARTITION BY paper, repeat ORDER BY added NULLS LAST) AS first
+                    FROM posts WHERE reader = ?1 {among})
+                WHERE (reader, paper, repeat, record) = (?1, its_paper, its_repeat, its_record)
+                    AND counted != first""",
+                reader,
             )
 
     def _homes(self, record: Record) -> tuple[int | None, list[int]]:
@@ -184,6 +192,7 @@ class Change:
             owner = None if group[0].public else group[0].reader
             group += [one for one in records if one.role == Role.EXTRA and owner and one.reader == owner]
             new = self._papers.create(group[0])
+            self._grown.add(new)
             self._papers.pass_on_id(old, new)
             self._move("key IN (SELECT value FROM json_each(?))", to_json(one.key for one in group), new)
             self._settle(new, group)

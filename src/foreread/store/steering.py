@@ -15,11 +15,18 @@ from foreread.store.rows import to_json
 
 def steers_of(database: Database, readers: Sequence[str]) -> list[Steer]:
     """Newest first."""
+    return _steers(database, "name IN (SELECT value FROM json_each(?))", to_json(readers))
+
+
+def same_steer(database: Database, reader: str, action: Action, target: str) -> Steer | None:
+    return next(iter(_steers(database, "(name, action, target) = (?, ?, ?)", reader, action, target)), None)
+
+
+def _steers(database: Database, condition: str, *parameters: object) -> list[Steer]:
     rows = database.execute(
-        """SELECT steering.key, name, action, target, label, day FROM steering
-           JOIN readers ON readers.key = steering.reader
-           WHERE name IN (SELECT value FROM json_each(?)) ORDER BY steering.key DESC""",
-        to_json(readers),
+        f"""SELECT steering.key, name, action, target, label, day FROM steering
+           JOIN readers ON readers.key = steering.reader WHERE {condition} ORDER BY steering.key DESC""",
+        *parameters,
     )
     return [
         Steer(key, name, action, target, label, date.fromisoformat(day))

@@ -8,7 +8,7 @@ from foreread.errors import InvalidValueError, NotFoundError
 from foreread.records import DEFAULT_READER
 from foreread.results import Action, Steer
 from foreread.store import readers
-from foreread.store.steering import add_steer, remove_steer, steers_of
+from foreread.store.steering import add_steer, remove_steer, same_steer, steers_of
 from foreread.workspace.snapshots import SnapshotWorkspace
 
 SAVED = "Saved"
@@ -33,9 +33,8 @@ class SteeringWorkspace(SnapshotWorkspace):
             else:
                 (paper,) = self.papers([target], reader=reader)
                 target, label = str(paper.id), paper.title
-            for earlier in self.steering(reader):
-                if (earlier.action, earlier.target) == (action, target):
-                    return earlier
+            if earlier := same_steer(self.database, reader, action, target):
+                return earlier
             read = None
             if action in ("save", "read"):
                 collection = SAVED if action == "save" else None
