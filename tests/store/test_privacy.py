@@ -1,3 +1,4 @@
+import os
 import tempfile
 from contextlib import closing
 from dataclasses import replace
@@ -161,6 +162,18 @@ def test_deleting_a_reader_leaves_none_of_their_text_on_disk(workspace, private)
     files = [file for file in workspace.folder.rglob("*") if file.is_file()]
     assert [file.name for file in files if b"quokka" in file.read_bytes().lower()] == []
     assert [one.paper.title for one in workspace.library("bob")] == [TITLE]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_workspace_in_an_open_folder_is_closed_to_the_computers_other_users(tmp_path):
+    tmp_path.chmod(0o755)
+    workspace = Workspace(tmp_path)
+    workspace.add([entry()], source="file", private=True)
+    workspace.library(query="sparse")
+    workspace.corpus()
+    files = [file for file in tmp_path.rglob("*") if file.is_file() and file.stat().st_size]
+    assert len(files) > 3
+    assert [file.name for file in files if file.stat().st_mode & file.parent.stat().st_mode & 0o004] == []
 
 
 def test_a_server_stops_at_once_for_a_reader_whose_reads_all_came_from_a_data_set(workspace, tmp_path):

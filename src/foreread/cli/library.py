@@ -12,6 +12,7 @@ from foreread.cli.sources import offer_start
 from foreread.cli.terminal import plain, print_json
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.formats import FORMATS, as_file
+from foreread.scratch import write_whole
 
 if TYPE_CHECKING:
     from foreread.records import Entry
@@ -186,7 +187,7 @@ def export(reader: str | None, format_: str | None, output: Path | None, as_json
     format_ = format_ or by_suffix or "jsonl"
     content = as_file(open_libraries().export(reader, format_), format_)
     if output:
-        output.write_bytes(content)
+        write_whole(output, content)
     else:
         click.echo(content, nl=False)
 

@@ -20,6 +20,7 @@ def save_arrays(path: Path, stamp: str, arrays: Mapping[str, Any]) -> None:
     # The cache may be deleted at any moment.
     with suppress(FileNotFoundError), scratch_beside(path) as scratch:
         draft = scratch / path.name
+        draft.touch(mode=0o600)
         np.savez(draft, allow_pickle=False, stamp=stamp, **arrays)
         with suppress(PermissionError):  # Windows refuses while another process reads the old file
             draft.replace(path)

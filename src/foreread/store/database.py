@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -167,6 +167,9 @@ class Database:
         # SQLite does not queue those who change the journal mode at the same moment.
         with FileLock(self.path.with_suffix(".lock")):
             self.check()
+            if not names:  # the folder may be open to others; the log takes the file's mode
+                with suppress(PermissionError):  # not every file system has modes
+                    self.path.chmod(0o600)
             self.execute("PRAGMA journal_mode = WAL")
             with self.transaction():
                 for migration in MIGRATIONS[self.version :]:
