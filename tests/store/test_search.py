@@ -60,6 +60,16 @@ def test_every_change_shows_in_the_next_search(changes):
                 assert workspace.library("alice", query=word) == expected
 
 
+@pytest.mark.parametrize("private", [False, True])
+@pytest.mark.parametrize("correction", [{"tags": ["otter"]}, {"abstract": "otter"}, {"doi": "10.1000/otter"}])
+def test_a_corrected_entry_is_found_by_its_new_words(workspace, private, correction):
+    workspace.add([entry()], source="list", candidates=True)
+    workspace.add([entry(key="one")], source="service", private=private)
+    assert titles(workspace, "otter") == []
+    workspace.add([entry(key="one", **correction)], source="service")
+    assert titles(workspace, "otter") == [TITLE]
+
+
 @pytest.mark.parametrize(
     ("title", "finds", "misses"),
     [

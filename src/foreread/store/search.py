@@ -3,6 +3,7 @@
 The indexes are in the cache, so that no import pays for them and no reader's words are in another's.
 """
 
+import hashlib
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -15,19 +16,19 @@ from foreread.progress import track
 from foreread.records import Entry
 from foreread.store import holdings
 from foreread.store.database import Database
+from foreread.store.rows import METADATA
 
-_LAYOUT = 1  # raise it when `_text` or `_tokens` changes
+_LAYOUT = 2  # raise it when `_text` or `_tokens` changes
 _TABLES = """
-    CREATE TABLE IF NOT EXISTS versions (paper INTEGER PRIMARY KEY, version TEXT);
+    CREATE TABLE IF NOT EXISTS versions (paper INTEGER PRIMARY KEY, version BLOB);
     CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (text, tokenize = ascii, columnsize = 0)"""
-# A record that changes gets a new import, so these sums move whenever what the reader sees of a paper can.
-_VERSIONS = """
-    SELECT papers.key, printf('%s %d %d %d %d', papers.id, digest, sum(records.key), sum(import),
-                              sum(records.public))
-    FROM papers CROSS JOIN records ON paper = papers.key
-    WHERE papers.key IN (SELECT paper FROM posts WHERE reader = ?1)
-        AND (records.public OR reader IS NULL OR reader = ?1)
-    GROUP BY papers.key"""
+# All that a paper's text is made from. A private reader's (?2) is merged anew from the records that they see.
+_INGREDIENTS = f"""
+    SELECT key, CAST(printf('%s|%s|%s|%s|%s|%s', id, digest, year, doi, arxiv, (
+        SELECT group_concat(tags || collections || iif(?2, printf('{"%s|" * 12}', key, role, {METADATA}), ''))
+        FROM records WHERE paper = papers.key AND (+reader = ?1 OR ?2 AND (public OR reader IS NULL))
+    )) AS BLOB)
+    FROM papers WHERE key IN (SELECT paper FROM posts WHERE reader = ?1)"""
 _PAPERS_AT_ONCE = 500
 
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
@@ -45,9 +46,12 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
     expression = " AND ".join(f"({' OR '.join(_spellings(phrase))})" for phrase in phrases if phrase)
     if not expression:
         return set()
-    salt = database.value("SELECT salt FROM readers WHERE key = ?", reader)
+    salt, private = database.execute("SELECT salt, NOT shared FROM readers WHERE key = ?", reader).fetchone()
     path = cache / "search" / f"{_LAYOUT}-{salt}.sqlite"
-    versions = dict(database.execute(_VERSIONS, reader))
+    versions = {
+        key: hashlib.sha256(ingredients).digest()
+        for key, ingredients in database.execute(_INGREDIENTS, reader, private)
+    }
 
     def search(index_file: Path | str) -> set[int]:
         with closing(sqlite3.connect(index_file, timeout=60)) as index, index:
@@ -57,7 +61,7 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
             return {key for (key,) in index.execute("SELECT rowid FROM texts(?)", [expression])}
 
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return search(path)
     except (sqlite3.DatabaseError, OSError):  # a damaged index or a full disk costs time, never a result
         with suppress(OSError):
@@ -65,7 +69,7 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
         return search(":memory:")
 
 
-def _catch_up(index: sqlite3.Connection, versions: dict[int, str], database: Database, reader: int) -> None:
+def _catch_up(index: sqlite3.Connection, versions: dict[int, bytes], database: Database, reader: int) -> None:
     indexed = dict(index.execute("SELECT paper, version FROM versions"))
     if indexed == versions:
         return
