@@ -1,6 +1,7 @@
 """What is timed. Each list runs in order on one workspace, so what empties it or its cache comes last.
 
 `scene.prepare` gives the names their values. No call needs an earlier one, so any can run alone.
+Of two searches, the first also makes the index.
 """
 
 LEFT_OUT = {
@@ -18,6 +19,7 @@ source list
 taxonomy list language
 library
 library language model --top 20
+library parsing --top 20
 export --reader me --format bibtex
 export
 backup {out}
@@ -128,7 +130,7 @@ test_classifier(labelled)
 suggest_categories()
 plan_start()
 steer("save", unread)
-steer_all("read", [unread])
+steer_all("read", twenty)
 undo(steer)
 hold(unread, reader="me", added=None, source="hand")
 remove(held)

@@ -42,6 +42,7 @@ def prepare(size: str, folder: Path) -> dict[str, object]:
         "entries": library,
         "papers": [entry.paper for entry in library],
         "held": library[0].paper.id,
+        "twenty": [entry.paper.id for entry in library[:20]],
         "unread": others[0].id,
         "topic": workspace.concept("Machine learning").id,
         "steer": workspace.steer("dismiss", str(others[1].id)).id,
