@@ -33,6 +33,13 @@ def test_an_arxiv_id_that_a_spreadsheet_took_for_a_number_is_mended(read, cell, 
     assert read(f"title;arxiv\nOne;{cell}\n")[0].paper.arxiv == arxiv
 
 
+def test_an_identifier_that_cannot_be_read_is_named(read, caplog):
+    read("title,doi,arxiv\nOne,n/a,-\nTwo,10.5555,\nThree,,17o6.03762\n")
+    doi, arxiv = sorted(caplog.messages)
+    assert "line 3: '10.5555' is no DOI" in doi and "(1 such" in doi
+    assert "line 4: '17o6.03762' is no arXiv id" in arxiv
+
+
 def test_a_lone_column_keeps_its_commas(read):
     assert read("Title\nOne, two\n")[0].paper.title == "One, two"
 

@@ -17,6 +17,7 @@ from foreread.records import Entry, Paper, Skipped
 log = logging.getLogger(__name__)
 
 _NEEDS_ITS_NEIGHBOURS = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d|\d{5}$")
+_NUMBERED = re.compile("[0-9]")  # unlike "n/a" and other ways to leave a cell empty
 
 
 @dataclass(slots=True)
@@ -96,12 +97,24 @@ def finish(items: Iterable[Draft | Skipped], name: str) -> list[Entry | Skipped]
     for draft in drafts:
         draft.published = published.get(draft.published, draft.published)
     days = read_dates((draft.added for draft in drafts), f"The date added in {name}")
-    if unread := [draft for draft in drafts if draft.added.strip() and draft.added not in days]:
-        log.warning(
-            "%s, %s: the date added %r is no date, so the read is undated (%d such in the file).",
-            *(name, unread[0].where, unread[0].added[:40], len(unread)),
-        )
+    undated = [(it.where, it.added) for it in drafts if it.added.strip() and it.added not in days]
+    _report(name, "the date added %r is no date, so the read is undated", undated)
+    report_identifiers(name, "DOI", clean_doi, ((it.where, it.doi) for it in drafts))
     return [item.entry(days.get(item.added)) if isinstance(item, Draft) else item for item in items]
+
+
+def report_identifiers(
+    name: str, kind: str, clean: Callable[[str], str | None], fields: Iterable[tuple[str, str]]
+) -> None:
+    wrong = [(where, text) for where, text in fields if _NUMBERED.search(text) and not clean(tidy(text))]
+    _report(name, f"%r is no {kind}, so it was left out", wrong)
+
+
+def _report(name: str, fault: str, cases: Sequence[tuple[str, str]]) -> None:
+    """One line for all of a file's fields that have the same fault. A case is a place and its text."""
+    if cases:
+        where, text = cases[0]
+        log.warning("%s, %s: %s (%d such in the file).", name, where, fault % text[:40], len(cases))
 
 
 def month_or_day(published: date) -> str:

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TextIO
 
 from foreread.formats import encoding_of
-from foreread.formats.drafts import Draft
+from foreread.formats.drafts import Draft, report_identifiers
 from foreread.formats.files import lines_of
+from foreread.formats.identifiers import clean_arxiv
 from foreread.formats.kinds import kind_named
 from foreread.formats.table import Table, read_table
 from foreread.formats.text import plain_text, protect, tidy
@@ -54,11 +55,14 @@ _WHOLE_NAME = re.compile(r"\w\w | \w\w")
 _PLACEHOLDERS = {"[no abstract available]", "[no author name available]", "#n/a", "n/a"}
 
 
-def read(text: str, name: str) -> Iterator[Draft | Skipped]:
+def read(text: str, name: str) -> list[Draft | Skipped]:
     table = read_table(lines_of(text), _FIELDS, ["title"], name)
     if {"date", "year"} <= table.columns.keys() and "added" not in table.columns:
         log.warning("%s: 'Date' counts as the date of publication; call it 'Date added' if it is that.", name)
-    return _drafts(table)
+    items = list(_drafts(table))
+    cells = ((it.where, it.arxiv) for it in items if isinstance(it, Draft))
+    report_identifiers(name, "arXiv id", clean_arxiv, cells)
+    return items
 
 
 def _drafts(table: Table) -> Iterator[Draft | Skipped]:
