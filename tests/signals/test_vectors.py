@@ -29,7 +29,9 @@ def test_a_product_is_the_same_alone_as_among_others(exact):
     assert np.array_equal(vectors.products(exact[7:8], np.array([3, 9])), together[7:8, [3, 9]])
 
 
-def test_sums_are_close_to_the_exact_ones(exact):
+@pytest.mark.parametrize("at_once", [4, 1000])
+def test_sums_are_close_to_the_exact_ones(exact, at_once, monkeypatch):
+    monkeypatch.setattr("foreread.signals.vectors.ROWS_AT_ONCE", at_once)
     weights = sparse.random_array((9, 300), density=0.01, format="csr", dtype=np.float32, rng=0)
     np.testing.assert_allclose(rounded(exact).sums(weights), weights @ exact, atol=0.01)
 

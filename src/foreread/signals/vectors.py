@@ -35,7 +35,10 @@ class Vectors:
     def sums(self, weights: sparse.csr_array) -> Floats:
         """For each row of weights on papers, the weighted sum of their vectors."""
         papers, weights = used_columns(weights)
-        return np.asarray(weights @ self[papers])
+        if len(papers) <= ROWS_AT_ONCE:
+            return np.asarray(weights @ self[papers])
+        by_paper, parts = weights.tocsc(), slices(len(papers), ROWS_AT_ONCE)
+        return np.asarray(sum(by_paper[:, part] @ self[papers[part]] for part in parts))
 
     def products(self, queries: Floats, papers: Ints) -> Floats:
         """Queries × those papers. The sums are of whole numbers, so no batch or processor changes them."""
