@@ -64,8 +64,9 @@ def main(
     if missing := untimed():
         raise click.ClickException(f"Add to benchmarks/interfaces/calls.py: {', '.join(missing)}.")
     sizes, results = ("small",) if tiny else sizes or tuple(scene.SIZES), {}
+    click.get_current_context().with_resource(services())
     for size in sizes:
-        with tempfile.TemporaryDirectory() as folder, services():
+        with tempfile.TemporaryDirectory() as folder:
             values = scene.prepare(size, Path(folder))
             for name in doors or DOORS:
                 door = CommandsInOneProcess if tiny and name == Commands.name else DOORS[name]
