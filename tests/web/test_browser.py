@@ -35,8 +35,7 @@ def test_from_an_empty_workspace_through_upload_and_feedback_to_export(
     (tmp_path / "mine.bib").write_text(formats.write_library(library, "bibtex"), encoding="utf-8")
     tab = open_tab(serve(tmp_path / "empty"))
     tab.goto("/")
-    tab.get_by_label("Drop a library file").set_input_files(tmp_path / "mine.bib")
-    press(tab, "Import")
+    tab.get_by_label("Choose a file").set_input_files(tmp_path / "mine.bib")
     expect(tab.locator("#job")).to_contain_text(f"Imported {len(library)} of {len(library)} entries")
     press(tab, "Continue")
     expect(tab.locator(".plan")).to_contain_text("cs.HC")
@@ -58,10 +57,10 @@ def test_from_an_empty_workspace_through_upload_and_feedback_to_export(
     assert [entry.paper.title for entry in downloaded(tab, "Export this list")] == titles.all_inner_texts()
 
     press(tab, "Library")
-    expect(tab.locator(".held h2")).to_have_count(len(library) + 1)
-    assert kept not in tab.locator(".held h2").all_inner_texts()
+    expect(tab.locator(".entry h2")).to_have_count(len(library) + 1)
+    assert kept not in tab.locator(".entry h2").all_inner_texts()
     tab.get_by_label("Collection").select_option("Saved")
-    expect(tab.locator(".held h2")).to_have_text([saved])
+    expect(tab.locator(".entry h2")).to_have_text([saved])
     assert [entry.paper.title for entry in downloaded(tab, "BibTeX")] == [saved]
     press(tab, "Community")
     expect(tab.get_by_role("rowheader").filter(has_text="Author").first).to_be_visible()
@@ -80,14 +79,17 @@ def test_two_members_join_log_in_and_see_only_their_own(serve, open_tab, expect,
         return tab
 
     alice, bob = logged_in("alice"), logged_in("bob")
-    expect(bob.locator(".held")).to_have_count(1)
+    expect(bob.locator(".entry")).to_have_count(1)
     expect(alice.locator("#entries")).to_contain_text("No paper matches")
 
     alice.goto("/members")
     alice.get_by_label("Name").fill("erin")
     press(alice, "Add")
+    alice.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(alice, "Copy")
+    expect(alice.locator("#said")).to_have_text("Copied.")
     erin = open_tab(address)
-    erin.goto(alice.get_by_label("The link for erin").input_value())
+    erin.goto(alice.evaluate("navigator.clipboard.readText()"))
     erin.get_by_label("Choose a password").fill(lab.PASSWORD)
     press(erin, "Join")
     topic = workspace.main_concepts("carol")[0].label
@@ -116,11 +118,28 @@ def test_the_tree_zooms_by_keyboard_and_pages_fit_a_phone(serve, open_tab, expec
     tab.go_back()
     expect(tab.locator("#panel h2")).to_have_text("Steer by topic")
 
+    tab.goto("/next")
+    first, second = tab.locator(".prospect h2").all_inner_texts()[:2]
+    tab.get_by_role("button", name=f"Mute {first}").press("Enter")
+    expect(tab.get_by_role("button", name=f"Mute {second}")).to_be_focused()
+    press(tab, f"Undo {first}")
+    expect(tab.locator(".prospect h2").first).to_have_text(first)
+
     tab.goto("/")
-    tab.get_by_label("Explore").press("End")
+    tab.get_by_role("slider", name="Explore").press("End")
     expect(tab).to_have_url(re.compile("explore=1"))
+
+    tab.set_viewport_size({"width": 375, "height": 500})
+    tab.locator("#paper-1 .chip").first.click()
+    expect(tab.locator("#panel h2")).to_be_in_viewport()
 
     phone = open_tab(address, viewport={"width": 320, "height": 640}, java_script_enabled=False)
     for page in PAGES:
         assert phone.goto(page).ok
         assert phone.evaluate("document.documentElement.scrollWidth") <= 320, page
+    phone.goto("/")
+    expect(phone.get_by_label("Published")).to_be_hidden()
+    phone.get_by_text("Explore and filter").click()
+    expect(phone.get_by_label("Published")).to_be_visible()
+    phone.goto("/sources")
+    expect(phone.get_by_role("button", name="Import", exact=True)).to_be_visible()

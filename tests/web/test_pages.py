@@ -75,7 +75,8 @@ def test_a_public_community_may_change_without_making_anybody_wait(solo, arxiv, 
     workspace.add(fill(arxiv, openalex), source="more", reader="alice")
     community = workspace.add_source("openalex", "community", reader="alice")
     workspace.update()
-    assert "Author" in solo.get("/community").text
+    text = solo.get("/community").text
+    assert re.search(r'href="https://openalex.org/A\d+"[^>]*>\w+ Author \w</a>', text) and " (A" not in text
     assert workspace.lab().coverage.columns == ["alice", "carol", "dave"]
     workspace.remove_source(community.id)
     assert len(workspace.readers()) == 3 and solo.get("/").status_code == 200
@@ -134,7 +135,7 @@ def test_the_list_has_the_top_of_the_forecast_beside_it(solo):
 def test_the_library_is_searched_paged_and_exported(solo):
     solo.workspace.add(lab.library(*lab.THEMES[6:9]), source="more", reader="alice")
     titles = [entry.paper.title for entry in solo.workspace.library("alice")]
-    assert [solo.get(f"/library?start={start}").text.count('class="held"') for start in (0, 25)] == [
+    assert [solo.get(f"/library?start={start}").text.count('class="entry"') for start in (0, 25)] == [
         25,
         len(titles) - 25,
     ]
@@ -151,7 +152,7 @@ def test_a_concept_opens_its_papers(solo):
     concept = solo.workspace.main_concepts("alice")[0]
     opened = solo.workspace.tree_view("alice", concept=concept.id).opened
     assert opened.latest[0].title in html.unescape(solo.get(f"/tree?concept={concept.id}").text)
-    assert solo.get(f"/library?topic={concept.id}").text.count('class="held"') == opened.held
+    assert solo.get(f"/library?topic={concept.id}").text.count('class="entry"') == opened.held
 
 
 def test_a_forecast_shows_its_chances_trends_and_backtest(solo, monkeypatch):

@@ -105,6 +105,21 @@ def test_every_name_is_inside_the_picture_and_tips_have_room(root, layout):
     assert all(b - a >= 28 for a, b in pairwise(sorted(mark.y for mark in drawn.marks if mark.is_tip)))
 
 
+@given(trees(3))
+def test_a_branchs_name_ends_before_its_fork(root):
+    for mark in picture.wide(root).marks:
+        name_ends = mark.text_x + picture._LETTER * max(map(len, mark.lines))
+        assert mark.is_tip or name_ends <= mark.x - picture._CLEARANCE + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "halves"), [(0.5, 0.5, (1, 1)), (0.5, 0, (2, 0)), (0, 0.5, (0, 2))]
+)
+def test_whoever_is_alone_at_a_tip_has_the_whole_disc(mine, theirs, halves):
+    (tip,) = picture.wide(Branch(None, 1, 1, [Branch(Named("id", "Tip"), mine, theirs)])).marks
+    assert (tip.my_disc.count("a"), tip.their_disc.count("a")) == halves
+
+
 def luminance(colour):
     parts = [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
     linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
@@ -123,7 +138,7 @@ def test_colours_meet_wcag_aa(scheme):
     def contrast(one, other):
         return max(light[one], light[other]) / min(light[one], light[other])
 
-    for text in ("ink", "prose", "quiet", "mine", "new", "grave"):
+    for text in ("ink", "prose", "quiet", "mine", "new", "danger"):
         for ground in ("page", "surface", "tint", "new-tint"):
             assert contrast(text, ground) >= 4.5, (text, ground)
     assert contrast("on-mine", "mine") >= 4.5

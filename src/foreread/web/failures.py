@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from foreread.errors import ForereadError, InvalidValueError, NotFoundError
-from foreread.web.rendering import page, redirect
+from foreread.web.rendering import page, redirect, within_the_app
 from foreread.web.site import NotReadyError
 
 EXPECTED = (ForereadError, HTTPException, NotReadyError, RequestValidationError)
@@ -31,9 +31,19 @@ async def failure_response(request: Request, error: Exception) -> Response:
         wanted = f"{request.scope['path']}?{request.url.query}".rstrip("?")
         return redirect("/login" + (f"?{urlencode({'then': wanted})}" if request.method == "GET" else ""))
     template = "preparing.html" if isinstance(error, NotReadyError) else "failure.html"
-    response = page(request, template, status=status, message=failure.detail)
+    unusable = "A value in the address or form cannot be used. " * isinstance(error, RequestValidationError)
+    response = page(
+        request, template, status=status, message=unusable + failure.detail, back=_form_page(request)
+    )
     response.headers.update(headers or {})
     return response
+
+
+def _form_page(request: Request) -> str | None:
+    """The page whose form was refused, to go back to."""
+    referrer, root = request.headers.get("referer", ""), str(request.base_url)
+    from_a_form = request.method == "POST" and referrer.startswith(root)
+    return within_the_app("/" + referrer.removeprefix(root)) if from_a_form else None
 
 
 def _as_http(error: Exception) -> HTTPException:

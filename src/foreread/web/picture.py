@@ -14,6 +14,8 @@ from foreread.answers.branches import Branch
 
 _LETTER = 6.6  # a generous mean width, since the reader's fonts are unknown
 _LINE = 14
+_ROW = 30  # the least room for a tip
+_CLEARANCE = 14  # between a branch's name, which is bold, and the fork after it
 
 
 class Stroke(NamedTuple):
@@ -37,9 +39,29 @@ class Mark:
         last = 4.5 + _LINE / 2 * (len(self.lines) - 1) if self.is_tip else -self.mine.width - 6
         return round(self.y + last - _LINE * lines_below, 1)
 
-    def half_disc(self, share: float, upper: int) -> str:
-        radius = round(3 + 10 * share**0.5, 1) if share else 0
-        return f"M{self.x - radius:.1f} {self.y}a{radius} {radius} 0 0 {upper} {2 * radius} 0z"
+    @property
+    def target(self) -> tuple[int, int, int, int]:
+        """The left, top, width and height of what can be clicked, which is more than the name's letters."""
+        right = self.text_x + _LETTER * max(map(len, self.lines)) + _CLEARANCE
+        if self.is_tip:
+            left, top, bottom = self.x - 15, self.y - _ROW / 2, self.y + _ROW / 2
+        else:
+            left, top, bottom = self.text_x - 6, self.text_y(len(self.lines) - 1) - _LINE, self.y + 5
+        return round(left), round(top), round(right - left), round(bottom - top)
+
+    @property
+    def my_disc(self) -> str:
+        return self._disc(self.branch.mine, (1,) if self.branch.theirs else (0, 1))
+
+    @property
+    def their_disc(self) -> str:
+        return self._disc(self.branch.theirs, (0,) if self.branch.mine else (0, 1))
+
+    def _disc(self, share: float, halves: tuple[int, ...]) -> str:
+        """0 is the lower half and 1 the upper. Whoever is alone at a tip has both."""
+        radius = round(3 + 10 * share**0.5, 1)
+        left = f"M{self.x - radius:.1f} {self.y}"
+        return "".join(f"{left}a{radius} {radius} 0 0 {half} {2 * radius} 0z" for half in halves if share)
 
 
 @dataclass(frozen=True)
@@ -54,7 +76,7 @@ def wide(root: Branch) -> Picture:
     """A branch carries its name, and each tip has a row. Room that names do not need goes to the bends."""
     width, edge, thickness, heights = 820, 14, _thickness(root, 9), _heights(root)
     levels = list(_levels(root.children))
-    names = [_room([it for it in level if it.children], 150) for level in levels[:-1]]
+    names = [_room([it for it in level if it.children], 152) + _CLEARANCE for level in levels[:-1]]
     tips = _room(levels[-1] if levels else [], 290) + 36
     bend = min((width - edge - sum(names) - tips) / max(len(levels), 1), 220)
 
@@ -64,7 +86,7 @@ def wide(root: Branch) -> Picture:
             start = left + bend
             end = start + (10 if is_tip else names[level])
             strokes = _both(branch, thickness, partial(_curve, left, above, start, y, end))
-            text_x, room = (end + 17, width - end - 24) if is_tip else (start, end - start + 10)
+            text_x, room = (end + 17, width - end - 24) if is_tip else (start, end - start - _CLEARANCE)
             yield Mark(branch, *strokes, end, y, text_x, _lines(branch, room), is_tip)
             yield from marks(branch, end, level + 1)
 
@@ -75,7 +97,7 @@ def wide(root: Branch) -> Picture:
 
 def narrow(root: Branch) -> Picture:
     """Every concept has a row, indented under its parent."""
-    width, edge, row, indent = 340, 9, 34, 23
+    width, edge, row, indent = 340, 9, 38, 23
     thickness, rows = _thickness(root, 4), count(1)
 
     def marks(parent: Branch, left: float, above: float) -> Iterator[Mark]:
@@ -91,7 +113,7 @@ def narrow(root: Branch) -> Picture:
 
 def _heights(root: Branch) -> dict[int, float]:
     """By each branch's `id`. Tips of different parents stand apart, leaving room for the names between."""
-    row, gap, y = 30, 18, 10.0
+    gap, y = 20, 10.0
     heights: dict[int, float] = {}
     last_parent = root
 
@@ -102,7 +124,7 @@ def _heights(root: Branch) -> dict[int, float]:
         if branch.children:
             heights[id(branch)] = (heights[id(branch.children[0])] + heights[id(branch.children[-1])]) / 2
         else:
-            y += row + (gap if heights and parent is not last_parent else 0)
+            y += _ROW + (gap if heights and parent is not last_parent else 0)
             heights[id(branch)], last_parent = y, parent
 
     place(root, root)

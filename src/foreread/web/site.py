@@ -71,6 +71,16 @@ class Visitor:
         """The default reader is made only when there is something to keep for them."""
         return self.workspace.is_shared(self.reader) is not None
 
+    @property
+    def has_reads(self) -> bool:
+        return self.exists and self.workspace.has_reads(self.reader)
+
+    @property
+    def lab_readers(self) -> list[str]:
+        """Those on the lab's map, if there is one to show without waiting."""
+        lab = self.workspace.lab() if self.workspace.ready else None
+        return lab.coverage.columns if lab else []
+
     def ensure_reader(self) -> None:
         """As on the command line, the workspace's own reader is shared. Anybody else starts private."""
         with self.workspace.database.transaction():

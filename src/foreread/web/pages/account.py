@@ -20,6 +20,7 @@ MOST_TOKENS = 50
 
 
 @router.get("/settings")
+@router.get("/settings/tokens")  # where the browser is after making one
 def settings(request: Request, visitor: Visiting) -> Response:
     return _settings(request, visitor)
 
@@ -37,7 +38,7 @@ def change_password(
 ) -> Response:
     check_password(request, visitor.site, visitor.reader, current)
     visitor.workspace.set_password(visitor.reader, password)
-    return logged_in(request, visitor.site, visitor.reader, "/settings?changed=password")
+    return logged_in(request, visitor.site, visitor.reader, "/settings?changed=password#change-password")
 
 
 @router.post("/settings/tokens")

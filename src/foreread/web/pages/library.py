@@ -1,6 +1,5 @@
 """A reader's own papers, and the feedback that they have given."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -14,6 +13,7 @@ from foreread.web.site import Visiting, Visitor
 router = APIRouter()
 
 PAGE = 25
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')  # a phone's keyboard curls them
 
 
 class Search(BaseModel):
@@ -28,23 +28,30 @@ class Search(BaseModel):
 @router.get("/library")
 def library(request: Request, visitor: Visiting, search: Annotated[Search, Query()]) -> Response:
     workspace, reader, exists = visitor.workspace, visitor.reader, visitor.exists
-    found = _found(visitor, search, PAGE + 1)
+    # What a search finds is counted. The whole library is loaded only as far as the page shows it.
+    narrowed = search.q.strip() or search.collection or search.tag or search.topic
+    found = _found(visitor, search) if narrowed else None
+    if found is not None:
+        entries = found[search.start :]
+    else:
+        entries = workspace.library(reader, limit=PAGE + 1, offset=search.start) if exists else []
     return page(
         request,
         "library.html",
-        entries=found[:PAGE],
-        start=search.start,
+        search=search,
+        entries=entries[:PAGE],
+        matches=None if found is None else len(found),
         size=PAGE,
-        more=len(found) > PAGE,
+        more=len(entries) > PAGE,
         topic=workspace.concept(search.topic) if search.topic else None,
-        collections=workspace.collections(reader) if exists else {},
-        tags=workspace.tags(reader) if exists else {},
+        collections=_options(workspace.collections(reader)) if exists else [],
+        tags=_options(workspace.tags(reader)) if exists else [],
     )
 
 
 @router.get("/library/export")
 def export_library(visitor: Visiting, search: Annotated[Search, Query()]) -> Response:
-    return download(_found(visitor, search, None), "library", search.format)
+    return download(_found(visitor, search), "library", search.format)
 
 
 @router.post("/library/remove")
@@ -61,17 +68,20 @@ def feedback_given(request: Request, visitor: Visiting, start: Annotated[int, Qu
     )
 
 
-def _found(visitor: Visitor, search: Search, limit: int | None) -> list[Entry]:
+def _found(visitor: Visitor, search: Search) -> list[Entry]:
     if not visitor.exists:
         return []
-    library = partial(
-        visitor.workspace.library,
+    entries = visitor.workspace.library(
         visitor.reader,
-        query=search.q.strip(),
+        query=search.q.strip().translate(_STRAIGHT_QUOTES),
         collection=search.collection or None,
         tag=search.tag or None,
     )
     if not search.topic:
-        return library(limit=limit, offset=search.start)
+        return entries
     on_topic = visitor.answers.held_on(search.topic, reader=visitor.reader)
-    return [entry for entry in library() if entry.paper.id in on_topic][search.start :][:limit]
+    return [entry for entry in entries if entry.paper.id in on_topic]
+
+
+def _options(counts: dict[str, int]) -> list[tuple[str, str]]:
+    return [(label, f"{label} ({count:,})") for label, count in counts.items()]

@@ -1,6 +1,6 @@
 """For you: the list, and feedback on it."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from foreread.records import Entry
 from foreread.results import Action
+from foreread.sources.source import Source
 from foreread.web.pages import fields
 from foreread.web.rendering import download, page, redirect
 from foreread.web.site import Visiting
@@ -16,10 +17,10 @@ from foreread.web.site import Visiting
 router = APIRouter()
 
 LONGEST_LIST = 100
-AGES = {0: "Any time", 7: "Past week", 31: "Past month", 366: "Past year", 1827: "Past five years"}
+AGES = {7: "Past week", 31: "Past month", 366: "Past year", 1827: "Past five years"}
 
 
-class Wishes(BaseModel):
+class Filters(BaseModel):
     explore: float | None = Field(None, ge=0, le=1)
     days: int = Field(0, ge=0, le=36_500)
     topic: str = ""
@@ -29,35 +30,38 @@ class Wishes(BaseModel):
 
 
 @router.get("/")
-def for_you(request: Request, visitor: Visiting, wishes: Annotated[Wishes, Query()]) -> Response:
+def for_you(request: Request, visitor: Visiting, filters: Annotated[Filters, Query()]) -> Response:
     workspace, reader = visitor.workspace, visitor.reader
-    if not visitor.exists or not (workspace.has_reads(reader) or workspace.steering(reader)):
+    if not (visitor.has_reads or workspace.steering(reader)):
         return redirect("/welcome")
     listed = visitor.ask(
         workspace.recommend,
-        top=wishes.top,
-        explore=wishes.explore,
-        since=date.today() - timedelta(wishes.days) if wishes.days else None,
-        concepts=[wishes.topic] if wishes.topic else [],
-        like=[wishes.like] if wishes.like else [],
-        collection=wishes.collection or None,
+        top=filters.top,
+        explore=filters.explore,
+        since=date.today() - timedelta(filters.days) if filters.days else None,
+        concepts=[filters.topic] if filters.topic else [],
+        like=[filters.like] if filters.like else [],
+        collection=filters.collection or None,
     )
-    topics, settings = workspace.main_concepts(reader), workspace.settings
-    if wishes.topic and wishes.topic not in (topic.id for topic in topics):
-        topics.append(workspace.concept(wishes.topic))
-    usual = 0 if wishes.like or wishes.collection else settings.explore
-    top = wishes.top or settings.top
+    chosen = [workspace.concept(filters.topic)] if filters.topic else []
+    topics = {topic.id: topic.label for topic in workspace.main_concepts(reader) + chosen}
+    settings, sources = workspace.settings, workspace.sources(reader)
+    usual = 0 if filters.like or filters.collection else settings.explore
+    top = filters.top or settings.top
     return page(
         request,
         "for_you.html",
         listed=listed,
-        wishes=wishes,
-        explore=usual if wishes.explore is None else wishes.explore,
-        like=workspace.papers([wishes.like], reader=reader)[0] if wishes.like else None,
-        topics=sorted(topics, key=lambda topic: topic.label.casefold()),
-        collections=workspace.collections(reader),
+        filters=filters,
+        explore=usual if filters.explore is None else filters.explore,
+        like=workspace.papers([filters.like], reader=reader)[0] if filters.like else None,
+        in_force=[f"On {topic.label}" for topic in chosen] + _in_words(filters),
+        topics=sorted(topics.items(), key=lambda topic: topic[1].casefold()),
+        collections=[(name, name) for name in workspace.collections(reader)],
+        sources=sources,
+        due=any(map(_is_due, sources)),
         ages=AGES,
-        glance=[] if wishes.like else visitor.ask(workspace.glance),
+        glance=[] if filters.like else visitor.ask(workspace.glance),
         longer=min(top + settings.top, LONGEST_LIST) if len(listed.papers) == top < LONGEST_LIST else None,
         today=date.today(),
     )
@@ -85,6 +89,17 @@ def give_feedback(
 def undo_feedback(request: Request, visitor: Visiting, steer_id: int, then: fields.Field = "/") -> Response:
     steer = visitor.workspace.undo(steer_id, reader=visitor.reader)
     return _answer(request, steer.id, then)
+
+
+def _in_words(filters: Filters) -> list[str]:
+    age = [AGES.get(filters.days, f"Past {filters.days} days")] if filters.days else []
+    return age + ([f"Starting from {filters.collection}"] if filters.collection else [])
+
+
+def _is_due(source: Source) -> bool:
+    """Only arXiv has something new every day."""
+    updated = source.last_success and datetime.fromisoformat(source.last_success).astimezone().date()
+    return source.service == "arxiv" and updated != date.today()
 
 
 def _answer(request: Request, steer_id: int, then: str) -> Response:

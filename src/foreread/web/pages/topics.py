@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from foreread.store.labs import LARGEST_LAB
 from foreread.web import picture
 from foreread.web.rendering import page
 from foreread.web.site import Visiting
@@ -23,7 +24,7 @@ def my_tree(
 ) -> Response:
     """`back` counts periods of the reader's history from the latest."""
     tree = visitor.answers.tree_view(visitor.reader, concept=concept, leaves=DETAILS[detail], back=back)
-    target = tree.opened and tree.opened.branch.concept and tree.opened.branch.concept.id
+    opened = tree.opened.branch.concept if tree.opened else None
     steers = visitor.workspace.steering(visitor.reader)
     return page(
         request,
@@ -33,8 +34,8 @@ def my_tree(
         detail=detail,
         finer=tree.cut and detail + 1 < len(DETAILS),
         back=min(back, max(len(tree.periods) - 1, 0)),
-        wishes=[steer for steer in steers if steer.action in ("boost", "mute")],
-        opened_id=target,
+        steers=[steer for steer in steers if steer.action in ("boost", "mute")],
+        opened_id=opened.id if opened else "",
     )
 
 
@@ -42,7 +43,7 @@ def my_tree(
 def next_topics(request: Request, visitor: Visiting) -> Response:
     forecast = visitor.ask(visitor.workspace.forecast)
     steers = visitor.workspace.steering(visitor.reader)
-    return page(request, "next.html", forecast=forecast, wishes=steers)
+    return page(request, "next.html", forecast=forecast, steers=steers)
 
 
 @router.get("/community")
@@ -50,5 +51,10 @@ def community(request: Request, visitor: Visiting) -> Response:
     answers = visitor.answers
     shared = answers.is_shared(visitor.reader)
     return page(
-        request, "community.html", circle=answers.circle(visitor.reader), lab=answers.lab(), shared=shared
+        request,
+        "community.html",
+        circle=answers.circle(visitor.reader),
+        lab=answers.lab(),
+        shared=shared,
+        largest_lab=LARGEST_LAB,
     )

@@ -7,6 +7,7 @@
 // data-says     what to tell a screen reader when the region arrives
 // data-focus    where the focus goes if its element has been replaced
 // data-reveal   a region to scroll to, if the link that brought it left it out of sight
+// data-done     what to say once a form has been sent
 // data-confirm  a question to ask before a form is sent
 
 const TYPING_PAUSE = 150;
@@ -23,7 +24,7 @@ export function say(text, { shown = false } = {}) {
   saying = setTimeout(() => toast.classList.remove("shown"), 6000);
 }
 
-async function swap(address, { body, push = false } = {}) {
+async function swap(address, { body, push = false, done } = {}) {
   asking?.abort();
   asking = body ? null : new AbortController();
   let response, page;
@@ -44,13 +45,19 @@ async function swap(address, { body, push = false } = {}) {
   history[push ? "pushState" : "replaceState"](null, "", response.url);
   if (push && document.startViewTransition) await document.startViewTransition(() => replace(pairs)).updateCallbackDone;
   else replace(pairs);
-  const revealed = push && document.querySelector("[data-reveal]");
-  if (revealed && Math.abs(revealed.getBoundingClientRect().top) > 0.8 * innerHeight) revealed.scrollIntoView();
+  if (done) say(done, { shown: true });
+  if (push) reveal();
+}
+
+function reveal() {
+  const region = document.querySelector("[data-reveal]");
+  if (region && Math.abs(region.getBoundingClientRect().top) > 0.8 * innerHeight) region.scrollIntoView();
 }
 
 function replace(pairs) {
   const focused = document.activeElement;
   for (const [old, fresh] of pairs) {
+    if (old.matches("[data-poll]") && old.isEqualNode(fresh)) continue; // or its animation would start again
     old.replaceWith(fresh);
     if (fresh.dataset.says) say(fresh.dataset.says);
   }
@@ -71,7 +78,7 @@ function send(form, submitter) {
   // A field called "action" hides the form's own property.
   const address = form.getAttribute("action");
   const fields = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value !== ""));
-  return form.method === "post" ? swap(address, { body: fields }) : swap(`${address}?${fields}`);
+  return form.method === "post" ? swap(address, { body: fields, done: form.dataset.done }) : swap(`${address}?${fields}`);
 }
 
 document.addEventListener("input", ({ target: { form } }) => {
@@ -100,5 +107,5 @@ let shownAddress = location.pathname + location.search;
 document.addEventListener("swapped", () => (shownAddress = location.pathname + location.search));
 addEventListener("popstate", () => shownAddress === location.pathname + location.search || location.reload());
 
-document.querySelector("[data-select]")?.select();
+if (performance.getEntriesByType("navigation")[0].type === "navigate") reveal();
 poll();

@@ -21,7 +21,6 @@ async function post(address, fields) {
 }
 
 function show(paper, done) {
-  paper.querySelector(".done").hidden = !done;
   paper.querySelector(".done span").textContent = done;
   say(`${done || "Undone"}: ${paper.querySelector(".title").textContent}`);
 }

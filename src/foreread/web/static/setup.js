@@ -1,4 +1,4 @@
-// Dropping a library file, and finding topics by name.
+// Sending a library file, finding topics by name, and copying a secret.
 
 import { say } from "./app.js";
 
@@ -8,8 +8,11 @@ if (drop) {
   drop.addEventListener("submit", (event) => {
     if (input.files[0].size < drop.dataset.limit) return say("Sending the file…", { shown: true });
     event.preventDefault();
+    drop.reset();
     say("That file is over the limit. The command “foreread import” takes larger ones.", { shown: true });
   });
+  input.addEventListener("change", () => drop.requestSubmit());
+  addEventListener("pageshow", () => drop.reset()); // or, after going back, the same file would be no change
   // Anywhere on the page will do: a file that missed the box would replace the page.
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
@@ -51,5 +54,16 @@ if (picker) {
     if (picked().length) return;
     event.preventDefault();
     say("Pick at least one topic first.", { shown: true });
+  });
+}
+
+const secret = document.getElementById("secret");
+if (secret) {
+  secret.select();
+  const copy = document.getElementById("copy");
+  copy.hidden = !navigator.clipboard; // which a page has only over https or on localhost
+  copy.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(secret.value);
+    say("Copied.", { shown: true });
   });
 }
