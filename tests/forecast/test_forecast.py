@@ -34,6 +34,21 @@ def test_it_foresees_the_next_topic_with_probabilities_that_hold(split):
     assert metrics.calibration_error(gaps.mean(axis=0)) < 0.1
 
 
+def test_muting_a_concept_or_asking_for_more_changes_no_other_probability(split, monkeypatch):
+    forecaster = Forecaster(split.corpus, split.corpus.derived(learn, 12))
+    tastes = Tastes(split.corpus, split.past[:1])
+    monkeypatch.setattr("foreread.forecast.signals.LENGTH", 4)
+
+    def stated(top, muted=None):
+        concepts, chances = forecaster.forecast(tastes, top, muted)
+        return dict(zip(concepts[0].tolist(), chances[0].tolist(), strict=True))
+
+    few, many = stated(4), stated(17)
+    after = stated(4, muted=np.arange(len(split.corpus.taxonomy)) == next(iter(few)))
+    assert few.items() < many.items() and after.items() < many.items()
+    assert len(after) == 4 and next(iter(few)) not in after
+
+
 def test_it_never_names_a_concept_that_the_reader_has_entered(split):
     concepts, _ = forecast(split, split.past, top=17)
     entered = split.corpus.concepts_of(split.past).toarray()

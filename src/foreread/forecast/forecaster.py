@@ -20,11 +20,9 @@ class Forecaster:
     def __init__(self, corpus: Corpus, models: Models) -> None:
         self.corpus, self.models = corpus, models
 
-    def chances(self, tastes: Tastes, muted: Mask | None = None, top: int = 0) -> Floats:
-        """Readers × concepts; zero for those already entered and for the long tail."""
-        shortlist = signals.shortlist(
-            tastes, tastes.entered if muted is None else tastes.entered | muted, top
-        )
+    def chances(self, tastes: Tastes, least: int = 0) -> Floats:
+        """Readers × concepts; zero for those already entered, and for the tail after the `least` best."""
+        shortlist = signals.shortlist(tastes, least)
         odds = odds_signals(shortlist, self.models.concepts or signals.default_weights(self.corpus))
         chances = np.zeros((len(tastes.readers), len(self.corpus.taxonomy) + 1), np.float32)
         np.put_along_axis(
@@ -38,7 +36,10 @@ class Forecaster:
 
     def forecast(self, tastes: Tastes, top: int, muted: Mask | None = None) -> tuple[Ints, Floats | None]:
         """The likeliest concepts, with probabilities where a backtest supports them and NaN elsewhere."""
-        chances = self.chances(tastes, muted, top)
+        if muted is None:
+            chances = self.chances(tastes, top)
+        else:
+            chances = self.chances(tastes, top + int(muted.sum())) * ~muted
         concepts, stated = best_columns(np.where(chances > 0, chances, -np.inf), top)
         if self.models.calibration is None:
             return concepts, None
@@ -55,8 +56,9 @@ def has_history(readers: Histories) -> Mask:
 
 def odds_signals(shortlist: Shortlist, weights: Weights) -> Shortlist:
     """What turns a score into a probability: its share of the reader's scores, and how high those run."""
-    shares, level = log_shares(shortlist.scores(weights))
-    ones = np.ones_like(shares)
+    scores = shortlist.scores(weights)
+    _, level = log_shares(scores[:, : signals.LENGTH])  # so that asking for more changes no probability
+    shares, ones = scores - level, np.ones_like(scores)
     return Shortlist(
         shortlist.items, {"constant": ones, "share": np.nan_to_num(shares, neginf=0), "level": level * ones}
     )

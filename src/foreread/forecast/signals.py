@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from foreread.arrays import Floats, Mask, ones_at, unit_rows, with_data
+from foreread.arrays import Floats, ones_at, unit_rows, with_data
 from foreread.corpus import Corpus
 from foreread.corpus.days import YEAR
 from foreread.learn.models import Weights
@@ -26,7 +26,7 @@ DEFAULT_WEIGHTS: Weights = {
 # Without a crowd, what is popular is only what one or two people happened to read.
 _FEW_READERS: Weights = dict.fromkeys(DEFAULT_WEIGHTS, 0.0) | {"text": 8.0, "supply": 0.15, "community": 0.3}
 
-_LENGTH = 80
+LENGTH = 80
 
 
 def default_weights(corpus: Corpus) -> Weights:
@@ -78,9 +78,9 @@ def _entry_rates(corpus: Corpus) -> Floats:
     return np.asarray((now - before + 0.1) / (went_on.sum() - before + 10))
 
 
-def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
+def shortlist(tastes: Tastes, least: int = 0) -> Shortlist:
     corpus, weight = tastes.corpus, default_weights(tastes.corpus)
-    known = corpus.derived(Concepts)
+    known, barred = corpus.derived(Concepts), tastes.entered
 
     def logged(matrix: sparse.csr_array, floor: float) -> Floats:
         return np.asarray(np.log(matrix.toarray().astype(np.float32, copy=False) + floor))
@@ -95,5 +95,5 @@ def shortlist(tastes: Tastes, barred: Mask, top: int) -> Shortlist:
     rough = np.where(barred | ~known.enterable, -np.inf, np.float32(0))
     for name, signal in signals.items():
         rough += np.float32(weight[name]) * signal
-    concepts = promising(rough, max(_LENGTH, top))
+    concepts = promising(rough, max(LENGTH, least))
     return Shortlist(concepts, {name: at(signal, concepts) for name, signal in signals.items()})

@@ -48,7 +48,7 @@ def concept_examples(split: Split) -> ConceptExamples | None:
     if not len(split):
         return None
     tastes, entered_later = Tastes(split.corpus, split.past), split.future_concepts.toarray() > 0
-    listed = concept_signals.shortlist(tastes, tastes.entered, 0)
+    listed = concept_signals.shortlist(tastes)
     typical = has_history(split.past)
     popular, _ = RecentlyPopular(split.corpus, Settings()).forecast(split.past, TOP)
     popular_hits = (at(entered_later, popular) * (popular != NOTHING))[typical]
