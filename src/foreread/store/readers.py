@@ -37,7 +37,9 @@ def lookup(database: Database, name: str) -> tuple[int, bool] | None:
 def find(database: Database, name: str) -> tuple[int, bool]:
     if found := lookup(database, name):
         return found
-    shared = [other for (other,) in database.execute("SELECT name FROM readers WHERE shared LIMIT 1000")]
+    # Comparing is slow, so among many names those go first that start with a part of this one.
+    sql = "SELECT name FROM readers WHERE shared ORDER BY instr(?, substr(name, 1, 3)) = 0 LIMIT 1000"
+    shared = [other for (other,) in database.execute(sql, name)]
     guesses = difflib.get_close_matches(name, shared, n=1)
     cure = f"did you mean '{guesses[0]}'?" if guesses else "import a library, or see `foreread readers`."
     raise NotFoundError(f"There is no reader '{name}'; {cure}")
