@@ -14,7 +14,7 @@ Glance = list[tuple[Named, float | None]]  # each with its probability, where on
 def glances(view: View, top: int) -> dict[str, Glance]:
     """By reader, for those who have reads."""
     corpus, found = view.corpus, {}
-    for group, steering in view.groups():
+    for group, steering in view.groups(hiding=False):
         if not len(readers := group[group.counts > 0]):
             continue
         forecaster = Forecaster(corpus, view.models(view.settings.horizon))

@@ -14,6 +14,8 @@ from foreread.records import Paper
 from foreread.results import Action, Steer
 from foreread.settings import Settings
 
+_NONE: Ints = np.zeros(0, np.int64)
+
 
 @dataclass(frozen=True)
 class Steering:
@@ -29,7 +31,7 @@ class View:
     corpus: Corpus
     readers: Histories
     steers: list[Steer]  # newest first
-    hidden: dict[str, Ints]  # papers, for each reader who has steered or holds a twin
+    hidden: Callable[[], dict[str, Ints]]  # papers, for each reader who has steered or holds a twin
     settings: Settings
     models: Callable[[int], Models]  # for a horizon
     fetch: Callable[[Ints], dict[int, Paper]]
@@ -41,20 +43,23 @@ class View:
         self._fetched.update(self.fetch(np.array([row for row in wanted if row not in self._fetched], int)))
         return self._fetched
 
-    def groups(self) -> Iterator[tuple[Histories, Steering]]:
-        """The readers in order: those who have steered one by one, the others in runs."""
-        start = 0
-        for special, names in groupby(self.readers.names, lambda name: name if name in self.hidden else None):
+    def groups(self, *, hiding: bool = True) -> Iterator[tuple[Histories, Steering]]:
+        """The readers in order: those who have steered one by one, the others in runs.
+
+        An answer that names no paper can do without `hiding`, which is slow for a large library.
+        """
+        start, hidden = 0, self.hidden() if hiding else {steer.reader: _NONE for steer in self.steers}
+        for special, names in groupby(self.readers.names, lambda name: name if name in hidden else None):
             stop = start + len(list(names))
-            yield self.readers[start:stop], self._steering(special)
+            yield self.readers[start:stop], self._steering(special, hidden)
             start = stop
 
-    def _steering(self, reader: str | None) -> Steering:
+    def _steering(self, reader: str | None, hidden: dict[str, Ints]) -> Steering:
         corpus = self.corpus
         if reader is None:
             return Steering(corpus.known)
         steers, allowed = [steer for steer in self.steers if steer.reader == reader], corpus.known.copy()
-        allowed[self.hidden[reader]] = False
+        allowed[hidden[reader]] = False
         wishes = np.full(len(corpus.taxonomy), "", dtype="U5")
         for steer in reversed(steers):
             if steer.action in ("boost", "mute") and steer.target in corpus.taxonomy.index:

@@ -1,6 +1,8 @@
 """The paper's three parameter sweeps (its figures 4 to 6)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -10,10 +12,19 @@ from foreread.corpus.split import Split
 from foreread.evaluate.intervals import Interval, intervals
 from foreread.evaluate.metrics import TOP, list_metrics
 from foreread.progress import track
-from foreread.recommend import Request, method_named
+from foreread.recommend import Request
+from foreread.recommend.community import CommunityCentric, Neighbours
+from foreread.recommend.ubcf import UserBasedFiltering
 from foreread.settings import Settings
 
-GRID: list[tuple[str, dict[str, int]]] = [
+Point = tuple[str, dict[str, int]]  # a method and its settings, of which the last is a number of readers
+
+_METHODS: dict[str, type[Neighbours | UserBasedFiltering]] = {
+    "neighbours": Neighbours,
+    "cct": CommunityCentric,
+    "ubcf": UserBasedFiltering,
+}
+GRID: list[Point] = [
     *(("neighbours", {"neighbours_h": h}) for h in range(10, 31)),
     *(("cct", {"h": h, "k": k}) for h in range(15, 31) for k in range(5, 13)),
     *(("ubcf", {"s": s}) for s in range(10, 31)),
@@ -31,7 +42,9 @@ class SweepPoint:
 
 
 def sweep(split: Split, settings: Settings) -> list[SweepPoint]:
-    tried = list(track(on_cores(_try, (split, settings), GRID), "Trying settings", len(GRID)))
+    runs = groupby(GRID, lambda point: (point[0], point[1].get("h")))
+    trials = (values for _, points in runs for values in _try_sizes(split, settings, list(points)))
+    tried = list(track(trials, "Trying settings", len(GRID)))
     figures = iter(intervals(np.column_stack([column for values in tried for column in values.values()])))
     return [
         SweepPoint(name, changes, len(split), **{metric: next(figures) for metric in values})
@@ -39,13 +52,21 @@ def sweep(split: Split, settings: Settings) -> list[SweepPoint]:
     ]
 
 
-def _try(shared: tuple[Split, Settings], point: tuple[str, dict[str, int]]) -> dict[str, Floats]:
-    (split, settings), (name, changes) = shared, point
-    method = method_named(name)(split.corpus, settings.but(**changes))
+def _try_sizes(split: Split, settings: Settings, points: list[Point]) -> Iterator[dict[str, Floats]]:
+    """Points that differ only in how many readers they consult. Fewer are the first of more."""
+    name, largest = points[-1]
+    method = _METHODS[name](split.corpus, settings.but(**largest))
     # These methods keep no row of all papers, so only the number of readers limits a batch.
     parts = slices(len(split), batch_size(len(split.corpus.histories)))
-    lists = [method.rank(Request(split.past[part], split.candidates, TOP)).papers for part in parts]
-    return list_metrics(split, np.concatenate(lists))
+    requests = [Request(split.past[part], split.candidates, TOP) for part in parts]
+    members = list(on_cores(lambda _, request: method.members(request.readers), None, requests))
+
+    def measure(_: None, size: int) -> dict[str, Floats]:
+        batches = zip(members, requests, strict=True)
+        lists = [method.rank_among(some[:, :size].copy(), request).papers for some, request in batches]
+        return list_metrics(split, np.concatenate(lists))
+
+    return on_cores(measure, None, [[*changes.values()][-1] for _, changes in points])
 
 
 def best_points(points: list[SweepPoint]) -> list[SweepPoint]:

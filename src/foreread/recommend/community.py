@@ -31,7 +31,10 @@ class Neighbours:
         return self.communities.neighbours(readers, self.settings.neighbours_h)[0]
 
     def rank(self, request: Request) -> Ranking:
-        corpus, members = self.corpus, self.members(request.readers)
+        return self.rank_among(self.members(request.readers), request)
+
+    def rank_among(self, members: Ints, request: Request) -> Ranking:
+        corpus = self.corpus
         held, trees = corpus.derived(_kernel_rows)
         own, targets = request.readers.matrix(), reader_trees(corpus, request.readers)
         papers, counts, distances = kernels.most_held(

@@ -28,7 +28,10 @@ class UserBasedFiltering:
         self.settings = settings
 
     def rank(self, request: Request) -> Ranking:
-        readers, closest = request.readers, self._closest(request.readers)
+        return self.rank_among(self.members(request.readers), request)
+
+    def rank_among(self, closest: Ints, request: Request) -> Ranking:
+        readers = request.readers
         sums = sparse_rows(closest, len(self.corpus.histories)) @ self.corpus.derived(_shared_ratings)[0]
         sums = sums - sums.multiply(readers.matrix())
         sums.sort_indices()
@@ -42,7 +45,7 @@ class UserBasedFiltering:
 
         return explained(request, papers, means, why)
 
-    def _closest(self, readers: Histories) -> Ints:
+    def members(self, readers: Histories) -> Ints:
         others, (_, directions) = self.corpus.histories, self.corpus.derived(_shared_ratings)
         cosines = (unit_sparse_rows(_ratings(readers)) @ directions).toarray().round(10)
         # Too small to reorder cosines, this breaks their many ties by id before they slow the search.

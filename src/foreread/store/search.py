@@ -32,6 +32,7 @@ _INGREDIENTS = f"""
 _PAPERS_AT_ONCE = 500
 
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
+_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')  # a phone's keyboard curls them
 _MOST_TERMS = 50
 _MOST_CLOSED_GAPS = 3
 _TOKEN = re.compile(r"[a-z0-9\x80-\U0010ffff]+")  # as FTS5's ascii tokenizer has it
@@ -42,6 +43,7 @@ _END_OF_SPACED_SCRIPTS = "\u0590"  # Latin, Greek, Cyrillic and Armenian
 
 def matching(database: Database, reader: int, query: str, cache: Path) -> set[int]:
     """The reader's papers with a word that starts with each word of the query, and each "quoted phrase"."""
+    query = query.translate(_STRAIGHT_QUOTES)
     phrases = [_TOKEN.findall(_tokens(quoted or bare)) for quoted, bare in _TERM.findall(query)[:_MOST_TERMS]]
     expression = " AND ".join(f"({' OR '.join(_spellings(phrase))})" for phrase in phrases if phrase)
     if not expression:

@@ -83,7 +83,7 @@ class SnapshotWorkspace(LibraryWorkspace, ConceptWorkspace):
             corpus,
             corpus.past(histories_of(self.database, names, snapshot.papers)),
             steers,
-            hidden_papers(self.database, snapshot.papers, names, steers),
+            lambda: hidden_papers(self.database, snapshot.papers, names, steers),
             self.settings,
             models=lambda horizon: snapshot.models(corpus, horizon),
             fetch=lambda rows: snapshot.papers.fetch(self.database, rows),

@@ -13,7 +13,6 @@ from foreread.web.site import Visiting, Visitor
 router = APIRouter()
 
 PAGE = 25
-_STRAIGHT_QUOTES = str.maketrans("“”„", '"""')  # a phone's keyboard curls them
 
 
 class Search(BaseModel):
@@ -73,7 +72,7 @@ def _found(visitor: Visitor, search: Search) -> list[Entry]:
         return []
     entries = visitor.workspace.library(
         visitor.reader,
-        query=search.q.strip().translate(_STRAIGHT_QUOTES),
+        query=search.q.strip(),
         collection=search.collection or None,
         tag=search.tag or None,
     )
