@@ -7,6 +7,7 @@ import threading
 import time
 
 from foreread.errors import ForereadError
+from foreread.web.answerers import Answerers
 from foreread.web.processes import Processes, Progress
 from foreread.workspace import Workspace
 
@@ -19,12 +20,13 @@ _LONGEST_REST_SECONDS = 120
 
 
 class Refresher:
-    def __init__(self, workspace: Workspace, processes: Processes) -> None:
+    def __init__(self, workspace: Workspace, processes: Processes, answerers: Answerers) -> None:
         workspace.pinned = True
         self.progress = Progress()
         self.failure: str | None = None
         self._workspace = workspace
         self._processes = processes
+        self._answerers = answerers
         self._one_at_a_time = threading.Lock()
         self._closed = threading.Event()
         self._rested_at = -math.inf
@@ -45,8 +47,10 @@ class Refresher:
             try:
                 self._processes.run("refresh", self.progress, awaited=awaited)
                 self.progress.step = None
+                self._answerers.stop()
                 self._workspace.refresh()  # finds all in the cache
                 _free_the_old_snapshot()
+                self._answerers.start()
             finally:
                 rest = min(_REST * (time.monotonic() - started), _LONGEST_REST_SECONDS)
                 self._rested_at = time.monotonic() + max(rest, _SHORTEST_REST_SECONDS)

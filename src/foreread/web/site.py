@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
+from foreread.web.answerers import Answerers, Delegated
 from foreread.web.attempts import Attempts
 from foreread.web.jobs import Jobs
 from foreread.web.processes import Processes
@@ -26,7 +27,8 @@ class Site:
         self.notice = notice  # stands on every page
         self.attempts = Attempts()
         self.processes = Processes(workspace.folder)
-        self.refresher = Refresher(workspace, self.processes)
+        self.answerers = Answerers(workspace)
+        self.refresher = Refresher(workspace, self.processes, self.answerers)
         self.jobs = Jobs(self.processes, self.refresher)
         self._has_accounts = exposed or workspace.has_members
 
@@ -40,6 +42,7 @@ class Site:
     def close(self) -> None:
         self.refresher.close()
         self.processes.close()
+        self.answerers.stop()
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Visitor:
 
     def ask(self, question: Callable[..., T], **options: object) -> T:
         """One of the workspace's costlier answers for this reader, who will often come back to it."""
-        return self.answers.remembered(question, self.reader, **options)
+        return self.answers.remembered(Delegated(self.site.answerers, question), self.reader, **options)
 
     @property
     def exists(self) -> bool:
