@@ -72,7 +72,8 @@ def _neighbours(trees: sparse.csr_array) -> Iterator[Row]:
     trees.sort_indices()
     options = {"barred": sparse.eye_array(count, format="csr"), "allowed": np.ones(count, bool)}
     TreeIndex(trees).nearest(trees, 21, **options)  # compiles
-    ours = seconds(lambda: found.update(ours=TreeIndex(trees).nearest(trees, 21, **options)[1]), 3)
+    repeats = 9 if count < 5000 else 3
+    ours = seconds(lambda: found.update(ours=TreeIndex(trees).nearest(trees, 21, **options)[1]), repeats)
     dense, asked = trees.astype(np.float32).toarray(), min(_PEER_SAMPLE, count, 10_000_000 // count)
     flat = faiss.IndexFlat(dense.shape[1], faiss.METRIC_L1)
     flat.add(dense)
@@ -87,7 +88,7 @@ def _neighbours(trees: sparse.csr_array) -> Iterator[Row]:
         "Faiss": [lambda: flat.search(dense[:asked], 22)],
     }
     for peer, ways in peers.items():
-        theirs = min(seconds(lambda way=way: found.update(theirs=way()[0])) for way in ways)
+        theirs = min(seconds(lambda way=way: found.update(theirs=way()[0]), repeats) for way in ways)
         np.testing.assert_allclose(found["theirs"][:, 1:], found["ours"][:asked], atol=1e-4)
         yield f"Exact 21 neighbours of each of {count:,} readers", ours, peer, theirs * count / asked
 

@@ -12,6 +12,16 @@ from foreread import Workspace
 from foreread.store import search
 from tests.libraries import TITLE, entry
 
+pytestmark = pytest.mark.usefixtures("index_in_a_file")
+
+
+@pytest.fixture(scope="module")
+def index_in_a_file():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "_QUICKER_THAN_A_FILE", 0)
+        yield
+
+
 WORDS = ["otter", "ottoman", "lynx"]
 ENTRIES = st.builds(
     entry,

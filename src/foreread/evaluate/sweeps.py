@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import cast
 
 import numpy as np
 
@@ -12,18 +13,12 @@ from foreread.corpus.split import Split
 from foreread.evaluate.intervals import Interval, intervals
 from foreread.evaluate.metrics import TOP, list_metrics
 from foreread.progress import track
-from foreread.recommend import Request
-from foreread.recommend.community import CommunityCentric, Neighbours
-from foreread.recommend.ubcf import UserBasedFiltering
+from foreread.recommend import Request, method_named
+from foreread.recommend.method import AmongReaders
 from foreread.settings import Settings
 
 Point = tuple[str, dict[str, int]]  # a method and its settings, of which the last is a number of readers
 
-_METHODS: dict[str, type[Neighbours | UserBasedFiltering]] = {
-    "neighbours": Neighbours,
-    "cct": CommunityCentric,
-    "ubcf": UserBasedFiltering,
-}
 GRID: list[Point] = [
     *(("neighbours", {"neighbours_h": h}) for h in range(10, 31)),
     *(("cct", {"h": h, "k": k}) for h in range(15, 31) for k in range(5, 13)),
@@ -55,7 +50,7 @@ def sweep(split: Split, settings: Settings) -> list[SweepPoint]:
 def _try_sizes(split: Split, settings: Settings, points: list[Point]) -> Iterator[dict[str, Floats]]:
     """Points that differ only in how many readers they consult. Fewer are the first of more."""
     name, largest = points[-1]
-    method = _METHODS[name](split.corpus, settings.but(**largest))
+    method = cast(AmongReaders, method_named(name)(split.corpus, settings.but(**largest)))
     # These methods keep no row of all papers, so only the number of readers limits a batch.
     parts = slices(len(split), batch_size(len(split.corpus.histories)))
     requests = [Request(split.past[part], split.candidates, TOP) for part in parts]

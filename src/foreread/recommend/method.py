@@ -44,6 +44,14 @@ class Method(Protocol):
     def rank(self, request: Request) -> Ranking: ...
 
 
+class AmongReaders(Protocol):
+    """A method that first finds some other readers, the best first, and then ranks what they hold."""
+
+    def members(self, readers: Histories) -> Ints: ...
+
+    def rank_among(self, members: Ints, request: Request) -> Ranking: ...
+
+
 MethodFactory = Callable[[Corpus, Settings], Method]
 
 

@@ -30,6 +30,7 @@ _INGREDIENTS = f"""
     )) AS BLOB)
     FROM papers WHERE key IN (SELECT paper FROM posts WHERE reader = ?1)"""
 _PAPERS_AT_ONCE = 500
+_QUICKER_THAN_A_FILE = 40  # papers
 
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _STRAIGHT_QUOTES = str.maketrans("“”„", '"""')  # a phone's keyboard curls them
@@ -62,6 +63,8 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
             _catch_up(index, versions, database, reader)
             return {key for (key,) in index.execute("SELECT rowid FROM texts(?)", [expression])}
 
+    if len(versions) <= _QUICKER_THAN_A_FILE and not path.exists():
+        return search(":memory:")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return search(path)

@@ -7,7 +7,7 @@ from foreread.arrays import NOTHING, Floats, Ints, Mask
 from foreread.batches import at_once, slices, tracked
 from foreread.trees import kernels, search
 
-_QUERIES_IN_A_BATCH = 64
+_QUERIES_IN_A_BATCH = 256
 
 
 class TreeIndex:

@@ -134,4 +134,5 @@ def most_held(
 
 def rows(matrix: Any) -> Rows:
     """A SciPy matrix in the one layout that the kernels are compiled for."""
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), np.array(matrix.data)
+    columns = np.require(matrix.indices, np.int32, "CW").view(np.uint32)
+    return np.require(matrix.indptr, np.int64, "CW"), columns, np.require(matrix.data, None, "CW")

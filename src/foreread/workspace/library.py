@@ -118,6 +118,18 @@ class LibraryWorkspace(WorkspaceBase):
         offset: int = 0,
     ) -> list[Entry]:
         """A reader's papers, newest first. `query` is words or their beginnings, and "quoted phrases"."""
+        return self.library_page(reader, query, collection, tag, limit, offset)[0]
+
+    def library_page(
+        self,
+        reader: str,
+        query: str | None,
+        collection: str | None,
+        tag: str | None,
+        limit: int | None,
+        offset: int,
+    ) -> tuple[list[Entry], int]:
+        """The same, and how many papers there are on all pages."""
         if offset < 0 or (limit is not None and limit < 0):
             raise InvalidValueError("limit and offset cannot be negative.")
         page = slice(offset, None if limit is None else offset + limit)
@@ -127,7 +139,7 @@ class LibraryWorkspace(WorkspaceBase):
             if query and keys:
                 found = search.matching(self.database, owner, query, self.cache_folder)
                 keys = [key for key in keys if key in found]
-            return holdings.entries(self.database, owner, keys[page])
+            return holdings.entries(self.database, owner, keys[page]), len(keys)
 
     def collections(self, reader: str = DEFAULT_READER) -> dict[str, int]:
         """Each of the reader's collections, with its number of papers."""

@@ -27,21 +27,16 @@ class Search(BaseModel):
 @router.get("/library")
 def library(request: Request, visitor: Visiting, search: Annotated[Search, Query()]) -> Response:
     workspace, reader, exists = visitor.workspace, visitor.reader, visitor.exists
-    # What a search finds is counted. The whole library is loaded only as far as the page shows it.
     narrowed = search.q.strip() or search.collection or search.tag or search.topic
-    found = _found(visitor, search) if narrowed else None
-    if found is not None:
-        entries = found[search.start :]
-    else:
-        entries = workspace.library(reader, limit=PAGE + 1, offset=search.start) if exists else []
+    entries, total = _found(visitor, search, PAGE, search.start)
     return page(
         request,
         "library.html",
         search=search,
-        entries=entries[:PAGE],
-        matches=None if found is None else len(found),
+        entries=entries,
+        matches=total if narrowed else None,
         size=PAGE,
-        more=len(entries) > PAGE,
+        more=total > search.start + PAGE,
         topic=workspace.concept(search.topic) if search.topic else None,
         collections=_options(workspace.collections(reader)) if exists else [],
         tags=_options(workspace.tags(reader)) if exists else [],
@@ -50,7 +45,7 @@ def library(request: Request, visitor: Visiting, search: Annotated[Search, Query
 
 @router.get("/library/export")
 def export_library(visitor: Visiting, search: Annotated[Search, Query()]) -> Response:
-    return download(_found(visitor, search), "library", search.format)
+    return download(_found(visitor, search)[0], "library", search.format)
 
 
 @router.post("/library/remove")
@@ -67,19 +62,18 @@ def feedback_given(request: Request, visitor: Visiting, start: Annotated[int, Qu
     )
 
 
-def _found(visitor: Visitor, search: Search) -> list[Entry]:
+def _found(
+    visitor: Visitor, search: Search, limit: int | None = None, offset: int = 0
+) -> tuple[list[Entry], int]:
+    """Some of the papers that the search finds, and the number of all."""
     if not visitor.exists:
-        return []
-    entries = visitor.workspace.library(
-        visitor.reader,
-        query=search.q.strip(),
-        collection=search.collection or None,
-        tag=search.tag or None,
-    )
+        return [], 0
+    wanted = visitor.reader, search.q.strip(), search.collection or None, search.tag or None
     if not search.topic:
-        return entries
+        return visitor.workspace.library_page(*wanted, limit, offset)
     on_topic = visitor.answers.held_on(search.topic, reader=visitor.reader)
-    return [entry for entry in entries if entry.paper.id in on_topic]
+    found = [it for it in visitor.workspace.library_page(*wanted, None, 0)[0] if it.paper.id in on_topic]
+    return found[offset:][:limit], len(found)
 
 
 def _options(counts: dict[str, int]) -> list[tuple[str, str]]:
