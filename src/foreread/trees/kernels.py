@@ -134,5 +134,6 @@ def most_held(
 
 def rows(matrix: Any) -> Rows:
     """A SciPy matrix in the one layout that the kernels are compiled for."""
-    columns = np.require(matrix.indices, np.int32, "CW").view(np.uint32)
-    return np.require(matrix.indptr, np.int64, "CW"), columns, np.require(matrix.data, None, "CW")
+    parts = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, matrix.dtype)
+    ends, columns, values = (np.require(part, kind, ["C", "W"]) for part, kind in parts)
+    return ends, columns.view(np.uint32), values
