@@ -5,7 +5,9 @@ import pytest
 from foreread.errors import ForereadError, InvalidValueError
 from foreread.records import Entry, Paper
 from foreread.sources import community
+from foreread.sources.updating import sync_all
 from foreread.store import sources
+from tests.libraries import reads
 from tests.sources.helpers import sync, titles, turn_back
 from tests.stand_ins import CUT, Answer
 from tests.stand_ins.field import fill
@@ -259,3 +261,22 @@ def test_going_private_during_an_update_publishes_nothing(small, openalex):
     openalex.faults = [None, lambda _: small.share("me", False)]
     assert sync(small).error
     assert (small.export(), authors(small)) == ("", {})
+
+
+@pytest.mark.parametrize("leaving", ["bob", "me"])
+def test_a_read_that_two_communities_tell_of_counts_once(small, leaving):
+    def reads_of_near():
+        return [read for read in reads(small) if read[0].startswith("Near")]
+
+    hold(small, "abc", reader="bob")
+    small.add_source("openalex", "community", reader="bob")
+    sync(small)
+    alone = reads_of_near()
+    assert len(alone) == 3
+    small.add_source("openalex", "community")
+    sync_all(small, small.sources("me"))
+    assert reads_of_near() == alone
+    small.share(leaving, False)
+    assert reads_of_near() == alone
+    small.share(leaving)
+    assert reads_of_near() == alone

@@ -28,6 +28,7 @@ class Change:
         self.database = database
         self.readers: set[int] = set()  # whose reads changed
         self._recount: set[int] = set()  # readers who may have a post from two sources
+        self._rewritten: set[int] = set()  # those of them for whom that may be any paper
         self._grown: set[int] = set()  # papers with more records
         self._shrunk: set[int] = set()  # papers that may fall apart
         self._imports: set[int] = set()  # which lost records
@@ -78,7 +79,10 @@ class Change:
             self._recount.add(reader)
 
     def recount(self, readers: Iterable[int]) -> None:
-        self._recount.update(readers)
+        """For readers whose posts were written directly."""
+        for reader in readers:
+            self._recount.add(reader)
+            self._rewritten.add(reader)
 
     def drop(self, condition: str, *parameters: object) -> int:
         """Delete the records that meet the condition, with their posts, and say how many they were."""
@@ -151,8 +155,9 @@ class Change:
     def _count_posts(self) -> None:
         """Of the posts that say the same, count the earliest."""
         disturbed = self._shrunk | self._grown
-        among = f"AND paper IN ({', '.join(map(str, disturbed))})" if len(disturbed) <= _FEW_PAPERS else ""
+        few = f"AND paper IN ({', '.join(map(str, disturbed))})" if len(disturbed) <= _FEW_PAPERS else ""
         for reader in self._recount:
+            among = "" if reader in self._rewritten else few
             self.database.execute(
                 f"""UPDATE posts SET counted = first FROM (
                     SELECT paper AS its_paper, repeat AS its_repeat, record AS its_record,
