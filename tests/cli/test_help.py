@@ -4,7 +4,9 @@ import subprocess
 import sysconfig
 
 import pytest
+from click.shell_completion import BashComplete
 
+from foreread.cli import main
 from scripts import command_reference
 from tests.conftest import _missing
 from tests.examples import command_reached, commands_in
@@ -43,6 +45,12 @@ def test_bash_completes_commands_options_and_choices(typed, offered):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     printed = subprocess.check_output([bash, "-c", script], env=os.environ | {"PATH": path}, encoding="utf-8")
     assert printed.split() == offered
+
+
+@pytest.mark.parametrize("command", ["import", "import-ids", "taxonomy use", "classify", "restore"])
+def test_a_command_that_takes_a_file_has_the_shell_complete_its_name(command):
+    completion = BashComplete(main, {}, "foreread", "_FOREREAD_COMPLETE")
+    assert [item.type for item in completion.get_completions(command.split(), "lib")] == ["file"]
 
 
 def test_the_main_help_lists_every_command_with_its_whole_summary():

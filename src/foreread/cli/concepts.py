@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from foreread.cli.options import cluster_option, json_option, open_workspace
+from foreread.cli.options import PATH_OR_WORD, cluster_option, json_option, open_workspace
 from foreread.cli.terminal import plain, print_json
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -21,7 +21,7 @@ def taxonomy() -> None:
 
 
 @taxonomy.command("use")
-@click.argument("sources", nargs=-1, required=True, metavar="computing|acm-ccs|FILE...")
+@click.argument("sources", type=PATH_OR_WORD, nargs=-1, required=True, metavar="computing|acm-ccs|FILE...")
 @click.option(
     "--language", default="en", metavar="CODE", help="The language of a file's labels. Default: en."
 )

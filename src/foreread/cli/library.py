@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from foreread.cli.import_report import show_import
-from foreread.cli.options import DATE, json_option, open_libraries, open_workspace, reader_option
+from foreread.cli.options import (
+    DATE,
+    PATH_OR_WORD,
+    json_option,
+    open_libraries,
+    open_workspace,
+    reader_option,
+)
 from foreread.cli.sources import offer_start
 from foreread.cli.terminal import plain, print_json
 from foreread.errors import ForereadError, InvalidValueError
@@ -22,7 +29,7 @@ _FORMAT_BY_SUFFIX = {".bib": "bibtex", ".ris": "ris", ".json": "csl", ".csv": "c
 
 
 @click.command("import")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", type=PATH_OR_WORD, metavar="PATH...", nargs=-1, required=True)
 @reader_option
 @click.option("--candidates", is_flag=True, help="Add papers that nobody has read.")
 @click.option("--private", is_flag=True, help="Let the library shape nothing that others see.")

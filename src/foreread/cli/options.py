@@ -24,6 +24,7 @@ class _Date(click.ParamType[date]):
 
 
 DATE = _Date()
+PATH_OR_WORD = click.Path(readable=False)  # checks nothing, but lets the shell complete file names
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 reader_option = click.option(

@@ -11,7 +11,7 @@ import click
 from foreread.cli.digest import digest
 from foreread.cli.following import author_option, budget_option, private_option, source
 from foreread.cli.import_report import show_import
-from foreread.cli.options import json_option, open_workspace, reader_option
+from foreread.cli.options import PATH_OR_WORD, json_option, open_workspace, reader_option
 from foreread.cli.terminal import plain, print_json
 from foreread.records import DEFAULT_READER
 from foreread.sources.source import StartPlan, SyncReport
@@ -92,7 +92,7 @@ def update(reader: str | None, as_json: bool) -> None:
 
 
 @click.command("import-ids")
-@click.argument("names", metavar="FILE|ID...", nargs=-1, required=True)
+@click.argument("names", type=PATH_OR_WORD, metavar="FILE|ID...", nargs=-1, required=True)
 @reader_option
 @private_option
 @json_option
