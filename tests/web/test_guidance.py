@@ -36,7 +36,8 @@ def test_a_library_alone_leads_to_fetching(tmp_path):
     (workspace := Workspace(tmp_path)).add(lab.library(*lab.THEMES[:2]), source="mine.bib")
     client = visit(lab.app_of(workspace))
     for page in ("/", "/?days=7", "/next", "/community"):
-        assert 'href="/welcome/fetch"' in client.get(page).text, page
+        text = client.get(page).text
+        assert 'href="/welcome/fetch"' in text and "foreread start" not in text, page
     assert "More papers" not in client.get("/next").text
 
 
