@@ -135,3 +135,22 @@ def test_an_erased_readers_words_leave_every_index(workspace):
     workspace.delete_reader("alice")
     assert titles(workspace, "quokka", "bob") == []
     assert not any(b"quokka" in file.read_bytes() for file in workspace.cache_folder.rglob("*.sqlite"))
+
+
+@pytest.mark.parametrize(
+    "take_back",
+    [
+        lambda workspace: workspace.remove("secret", reader="alice"),
+        lambda workspace: workspace.undo_import(workspace.imports()[0].id),
+        lambda workspace: workspace.withdraw("service", ["one"]),
+        lambda workspace: workspace.withdraw_source("service"),
+    ],
+)
+def test_a_paper_that_leaves_a_library_leaves_its_index_at_once(workspace, take_back):
+    workspace.add([entry()], source="file", reader="bob")
+    workspace.add([entry("Quokka notes", id="secret", key="one")], source="service", reader="alice")
+    assert titles(workspace, "quokka", "alice") == ["Quokka notes"]
+    assert titles(workspace, "sparse", "bob") == [TITLE]
+    take_back(workspace)
+    (colleagues,) = (workspace.cache_folder / "search").iterdir()
+    assert b"quokka" not in colleagues.read_bytes()

@@ -7,7 +7,7 @@ import hashlib
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import product
 from pathlib import Path
 
@@ -16,8 +16,9 @@ from foreread.progress import track
 from foreread.records import Entry
 from foreread.store import holdings
 from foreread.store.database import Database
-from foreread.store.rows import METADATA
+from foreread.store.rows import METADATA, to_json
 
+_FOLDER = "search"
 _LAYOUT = 2  # raise it when `_text` or `_tokens` changes
 _TABLES = """
     CREATE TABLE IF NOT EXISTS versions (paper INTEGER PRIMARY KEY, version BLOB);
@@ -50,7 +51,7 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
     if not expression:
         return set()
     salt, private = database.execute("SELECT salt, NOT shared FROM readers WHERE key = ?", reader).fetchone()
-    path = cache / "search" / f"{_LAYOUT}-{salt}.sqlite"
+    path = cache / _FOLDER / f"{_LAYOUT}-{salt}.sqlite"
     versions = {
         key: hashlib.sha256(ingredients).digest()
         for key, ingredients in database.execute(_INGREDIENTS, reader, private)
@@ -72,6 +73,20 @@ def matching(database: Database, reader: int, query: str, cache: Path) -> set[in
         with suppress(OSError):
             path.unlink()
         return search(":memory:")
+
+
+@contextmanager
+def discarding_indexes(database: Database, cache: Path) -> Iterator[None]:
+    """Of the libraries that change meanwhile. An index keeps the words even of rows that it has deleted."""
+    before = database.value("SELECT revision FROM revisions WHERE name = 'reads'")
+    yield
+    if salts := {path: path.stem.partition("-")[2] for path in (cache / _FOLDER).glob("*.sqlite")}:
+        sql = "SELECT salt FROM readers WHERE revision <= ? AND salt IN (SELECT value FROM json_each(?))"
+        unchanged = {salt for (salt,) in database.execute(sql, before, to_json(salts.values()))}
+        for path, salt in salts.items():
+            if salt not in unchanged:
+                with suppress(OSError):  # Windows refuses while a search has it open
+                    path.unlink()
 
 
 def _catch_up(index: sqlite3.Connection, versions: dict[int, bytes], database: Database, reader: int) -> None:

@@ -91,21 +91,25 @@ class LibraryWorkspace(WorkspaceBase):
 
     def undo_import(self, id: int, *, reader: str | None = None) -> None:
         """Take back all that an import brought. With a reader, only one of `imports(reader)`."""
-        undoing.undo(self.database, id, reader)
+        with search.discarding_indexes(self.database, self.cache_folder):
+            undoing.undo(self.database, id, reader)
 
     def entry_keys(self, source: str) -> set[str]:
         return undoing.entry_keys(self.database, source)
 
     def withdraw(self, source: str, keys: Iterable[str]) -> int:
         """Take back the source's entries with these keys, and say how many there were."""
-        return undoing.withdraw(self.database, source, keys)
+        with search.discarding_indexes(self.database, self.cache_folder):
+            return undoing.withdraw(self.database, source, keys)
 
     def withdraw_source(self, source: str) -> int:
-        return undoing.withdraw_source(self.database, source)
+        with search.discarding_indexes(self.database, self.cache_folder):
+            return undoing.withdraw_source(self.database, source)
 
     def remove(self, paper_id: str, *, reader: str = DEFAULT_READER) -> None:
         """Take a paper out of one reader's library."""
-        undoing.remove(self.database, paper_id, reader)
+        with search.discarding_indexes(self.database, self.cache_folder):
+            undoing.remove(self.database, paper_id, reader)
 
     def library(
         self,
