@@ -95,3 +95,10 @@ def test_a_server_that_waits_is_not_at_work(workspace):
         assert "Working" not in (talk(until="foreread is at") + talk()).partition("foreread is at")[2]
         child.terminate()
         child.wait()
+
+
+def test_a_job_runs_without_standard_error_as_under_pythonw(monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", None)
+    with progress.showing_progress():
+        assert list(track(range(2), "Ranking")) == [0, 1]

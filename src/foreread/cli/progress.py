@@ -24,7 +24,7 @@ _FRAME_SECONDS = 0.1
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+    if not (sys.stderr and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         with reporting_to(_Log()):
             yield
         return
