@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foreread.answers.branches import Branch, _periods
-from foreread.answers.shares import Named
+from foreread.answers.groups import _each_readers_best_first
+from foreread.answers.shares import Named, greatest
 from foreread.web import picture
 from foreread.web.rendering import STATIC
 from tests.web import lab
@@ -67,6 +68,11 @@ def test_the_labs_map_tells_overlaps_from_specialities_and_gaps(workspace):
     assert found.heading
     for concept, names in found.heading:
         assert all(concept.id in [it.id for it in workspace.forecast(name).concepts] for name in names)
+
+
+def test_no_reader_gets_a_second_speciality_before_all_have_their_first():
+    shares = np.array([[0, 0.6, 0.5, 0, 0], [0, 0, 0, 0.1, 0.2], [0, 0, 0, 0, 0]])
+    assert greatest(_each_readers_best_first(shares), 5) == [1, 4, 2, 3]
 
 
 def test_feedback_does_not_show_on_the_labs_map(workspace, tmp_path):

@@ -89,10 +89,17 @@ def lab(view: View, names: Sequence[str]) -> Lab | None:
     return Lab(
         _coverage(corpus, group.names, shares),
         overlaps=with_readers((coverers > 1) * (coverers + shares.mean(axis=0))),
-        specialities=with_readers((coverers == 1) * shares.max(axis=0)),
+        specialities=with_readers(_each_readers_best_first(shares * covers * (coverers == 1))),
         gaps=_gaps(corpus, shares, reader_shares(corpus.carries, corpus.histories[np.array(outsiders, int)])),
         heading=_heading(view),
     )
+
+
+def _each_readers_best_first(shares: Floats) -> Floats:
+    """A weight for each concept. By share alone, readers with narrow libraries would fill the list."""
+    weights: Floats = shares.max(axis=0)
+    weights[shares.argmax(axis=1)[shares.any(axis=1)]] += 1
+    return weights
 
 
 def _coverage(corpus: Corpus, names: Sequence[str], shares: Floats) -> Grid:
