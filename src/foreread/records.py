@@ -1,10 +1,18 @@
 """The plain values that files and services are turned into."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
 DEFAULT_READER = "me"
+
+_DBLP_NUMBER = re.compile(r" 0\d{3}\b")
+
+
+def shown_name(author: str) -> str:
+    """Without the number by which DBLP tells namesakes apart."""
+    return _DBLP_NUMBER.sub("", author)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from foreread.errors import NotFoundError
 from foreread.recommend import method_named
 from foreread.recommend.default import Foreread, MoreLikeThese
 from foreread.recommend.method import Method, Ranking, Reason, Request, rank_each
-from foreread.records import Paper
+from foreread.records import Paper, shown_name
 from foreread.results import Recommendation, Recommendations
 from foreread.settings import Settings
 
@@ -140,7 +140,7 @@ def _in_words(reason: Reason, paper: Paper, metadata: Mapping[int, Paper]) -> st
     if not reason.names_author:
         return f"{reason.text} “{title}”"
     author = shared_author(paper.authors, other.authors)
-    return author and f"{author} {reason.text} “{title}”"
+    return author and f"{shown_name(author)} {reason.text} “{title}”"
 
 
 def _why_empty(corpus: Corpus, reader: Histories, allowed: Mask, method: str) -> str:
@@ -153,5 +153,8 @@ def _why_empty(corpus: Corpus, reader: Histories, allowed: Mask, method: str) ->
     if not (unread & allowed).any():
         return "No unread paper passes the filters, mutes and dismissals."
     if not len(reader.papers):
-        return f"Reader {reader.names[0]!r} has no reads: import a library, or choose another reader."
+        return (
+            f"Reader {reader.names[0]!r} has no reads yet: import a library, or name another with --reader. "
+            "On a server, papers that are new to it count after its next refresh."
+        )
     return f"The method {method} found nothing among other readers' papers: try the default method."

@@ -10,6 +10,7 @@ from rich.tree import Tree
 
 from foreread.cli.following import source_lines
 from foreread.cli.terminal import plain, show
+from foreread.records import shown_name
 from foreread.results import Community, Forecast, Profile, Recommendation, Recommendations, Status
 from foreread.taxonomy.tree import Taxonomy
 
@@ -134,7 +135,7 @@ def _hanging() -> Table:
 
 
 def _byline(paper: Recommendation) -> Text:
-    authors = paper.authors and paper.authors[0] + " et al." * (len(paper.authors) > 1)
+    authors = paper.authors and shown_name(paper.authors[0]) + " et al." * (len(paper.authors) > 1)
     parts = [authors, paper.venue, paper.year, f"id {paper.id}", paper.link]
     return Text(plain(" · ".join(str(part) for part in parts if part)), "dim")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from foreread.records import shown_name
 from foreread.results import Forecast, Recommendations
 from foreread.sources.source import Source
 
@@ -85,7 +86,7 @@ def compose(
 
 
 def _names(authors: Sequence[str]) -> str:
-    return "; ".join(authors[:_AUTHORS_NAMED]) + " et al." * (len(authors) > _AUTHORS_NAMED)
+    return "; ".join(map(shown_name, authors[:_AUTHORS_NAMED])) + " et al." * (len(authors) > _AUTHORS_NAMED)
 
 
 def _beginning(abstract: str) -> str:

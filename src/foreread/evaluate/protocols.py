@@ -65,6 +65,8 @@ def split_by(
         split = make(corpus, readers, window.cutoff, months)
     if not len(split):
         advice = f" ({window}); try another cut-off or horizon" if window else ""
+        if readers.where(readers.days != UNDATED).day_counts.max(initial=0) < 2:
+            advice = "; that takes reads which were added on different days"
         raise ForereadError(f"No reader has {_NEEDS[protocol]}{advice}.")
     if protocol == "backtest" and split.candidates.sum() <= split.past.counts.min():
         raise ForereadError(

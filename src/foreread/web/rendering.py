@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from foreread import formats
 from foreread.answers.shares import Named
-from foreread.records import Entry, Paper
+from foreread.records import Entry, Paper, shown_name
 from foreread.results import Recommendation
 
 STATIC = Path(__file__).parent / "static"
@@ -39,7 +39,6 @@ _FILES = {
 }
 _DONE = {"save": "Saved", "read": "Marked read", "dismiss": "Dismissed", "boost": "Boosted", "mute": "Muted"}
 _AUTHORS_NAMED = 4
-_DBLP_NUMBER = re.compile(r" 0\d{3}\b")  # which tells namesakes apart
 _OPENALEX_AUTHOR = re.compile(r"(.+) \((A[0-9]+)\)")  # the name of a reader in a public community
 _LOCAL_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -106,7 +105,7 @@ def _byline(paper: Paper | Recommendation) -> str:
 
 
 def _authors(names: Sequence[str]) -> str:
-    plain = (_DBLP_NUMBER.sub("", name) for name in names[: _AUTHORS_NAMED + 1])
+    plain = map(shown_name, names[: _AUTHORS_NAMED + 1])
     spoken = [" ".join(reversed(name.split(", ", 1))) for name in plain]
     if len(names) > _AUTHORS_NAMED + 1:
         return f"{', '.join(spoken[:_AUTHORS_NAMED])} and {len(names) - _AUTHORS_NAMED} others"
