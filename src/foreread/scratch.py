@@ -1,6 +1,7 @@
 """Room to make a file beside its place, so that it can be moved there whole."""
 
 import errno
+import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -40,6 +41,8 @@ def write_whole(path: Path, content: bytes) -> None:
     path = path.resolve()
     if not path.parent.is_dir():
         raise InvalidValueError(f"There is no folder {path.parent}; make it, or choose another place.")
+    if path.exists() and not os.access(path, os.W_OK):  # replacing it would not ask
+        raise InvalidValueError(f"{path} is write-protected; choose another name.")
     with scratch_beside(path) as scratch:
         draft = scratch / path.name
         draft.write_bytes(content)

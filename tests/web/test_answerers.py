@@ -41,7 +41,7 @@ def answerers(workspace):
 
 
 def test_a_process_answers_as_the_server_would_and_sees_feedback_at_once(answerers, workspace):
-    for question in (workspace.recommend, workspace.forecast, workspace.glance):
+    for question in (workspace.recommend, workspace.forecast, workspace.morning):
         assert answered_elsewhere(answerers, question, "bob", top=4) == question("bob", top=4)
     first = workspace.recommend("bob").papers[0]
     workspace.steer("dismiss", first.id, reader="bob")

@@ -92,7 +92,7 @@ def test_two_members_join_log_in_and_see_only_their_own(serve, open_tab, expect,
     erin.goto(alice.evaluate("navigator.clipboard.readText()"))
     erin.get_by_label("Choose a password").fill(lab.PASSWORD)
     press(erin, "Join")
-    topic = workspace.main_concepts("carol")[0].label
+    topic = workspace.morning("carol").main_concepts[0].label
     erin.get_by_label("Find a topic").fill(topic)
     erin.get_by_label(topic, exact=True).check()
     press(erin, "Continue")

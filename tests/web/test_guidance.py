@@ -57,7 +57,7 @@ def test_the_list_says_when_sources_are_due_or_failing(solo, arxiv):
 
 
 def test_filters_are_named_and_clearing_them_keeps_the_paper_to_start_from(solo):
-    topic, paper = solo.workspace.main_concepts("alice")[0], solo.workspace.library("alice")[0].paper
+    topic, paper = solo.workspace.morning("alice").main_concepts[0], solo.workspace.library("alice")[0].paper
     response = solo.get("/", params={"topic": topic.id, "days": 7, "like": paper.id})
     assert f"On {topic.label} · Past week" in response.text
     assert way_on(response) == f"/?like={paper.id}"

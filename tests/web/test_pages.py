@@ -109,7 +109,7 @@ def test_a_list_is_remembered_only_while_nothing_has_changed(solo):
 def test_the_list_follows_its_controls(solo):
     workspace, first = solo.workspace, listed(solo)[0]
     workspace.steer("save", first, reader="alice")
-    topic = workspace.main_concepts("alice")[0].id
+    topic = workspace.morning("alice").main_concepts[0].id
     for query, options in {
         "explore=1": {"explore": 1},
         "top=20": {"top": 20},
@@ -149,7 +149,7 @@ def test_the_library_is_searched_paged_and_exported(solo):
 
 
 def test_a_concept_opens_its_papers(solo):
-    concept = solo.workspace.main_concepts("alice")[0]
+    concept = solo.workspace.morning("alice").main_concepts[0]
     opened = solo.workspace.tree_view("alice", concept=concept.id).opened
     assert opened.latest[0].title in html.unescape(solo.get(f"/tree?concept={concept.id}").text)
     assert solo.get(f"/library?topic={concept.id}").text.count('class="entry"') == opened.held

@@ -60,7 +60,12 @@ def test_detail_and_zoom_choose_the_branches(stocked):
 
 def test_the_labs_map_tells_overlaps_from_specialities_and_gaps(workspace):
     found = workspace.lab()
-    read = {name: {it.id for it in workspace.main_concepts(name, top=999)} for name in ("alice", "carol")}
+
+    def concepts_of(name):
+        classified = workspace.classify([entry.paper for entry in workspace.library(name)])
+        return {concept.id for paper in classified for concept in paper.concepts}
+
+    read = {name: concepts_of(name) for name in ("alice", "carol")}
     assert found.coverage.columns == ["alice", "carol"]  # bob is private, and dave is no member
     assert found.overlaps and all(it.id in read["alice"] & read["carol"] for it, _ in found.overlaps)
     assert found.specialities and all(it.id in read[name] for it, (name,) in found.specialities)

@@ -17,7 +17,7 @@ from foreread.forecast.trends import trends
 from foreread.learn.models import Models
 from foreread.results import FirstPaper, Forecast, ForecastConcept, Trend
 from foreread.settings import Settings
-from foreread.signals.tastes import Tastes
+from foreread.signals.tastes import tastes_of
 
 
 class _Outlook(NamedTuple):
@@ -50,7 +50,7 @@ def _outlook(shared: tuple[Forecaster, Settings], batch: tuple[Histories, Steeri
     if not len(readers.papers):
         return None
     corpus = forecaster.corpus
-    tastes = Tastes(corpus, readers)
+    tastes = tastes_of(corpus, readers)
     concepts, stated = forecaster.forecast(tastes, min(settings.top, len(corpus.taxonomy)), steering.muted)
     return _Outlook(
         concepts,

@@ -6,7 +6,7 @@ from foreread.answers.shares import Named, named
 from foreread.answers.view import View
 from foreread.arrays import NOTHING
 from foreread.forecast.forecaster import Forecaster
-from foreread.signals.tastes import Tastes
+from foreread.signals.tastes import tastes_of
 
 Glance = list[tuple[Named, float | None]]  # each with its probability, where one can be stated
 
@@ -19,7 +19,7 @@ def glances(view: View, top: int) -> dict[str, Glance]:
             continue
         forecaster = Forecaster(corpus, view.models(view.settings.horizon))
         concepts, chances = forecaster.forecast(
-            Tastes(corpus, readers), min(top, len(corpus.taxonomy)), steering.muted
+            tastes_of(corpus, readers), min(top, len(corpus.taxonomy)), steering.muted
         )
         for row, name in enumerate(readers.names):
             stated = [math.nan] * top if chances is None else chances[row].tolist()

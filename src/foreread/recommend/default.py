@@ -19,7 +19,7 @@ from foreread.recommend.reasons import Reasons
 from foreread.settings import Settings
 from foreread.signals.readership import years_between
 from foreread.signals.shortlist import at, log_shares
-from foreread.signals.tastes import Tastes
+from foreread.signals.tastes import Tastes, tastes_of
 
 _FRESH_YEARS = 2
 _FRESH_PULL = 2.0  # how many read papers one fresh unread paper counts for
@@ -62,7 +62,7 @@ class Foreread:
         return self._forecaster.forecast(Tastes(self._corpus, readers), top)
 
     def rank(self, request: Request) -> Ranking:
-        tastes = Tastes(self._corpus, request.readers)
+        tastes = tastes_of(self._corpus, request.readers)
         entering = np.zeros((len(request.readers), len(self._corpus.taxonomy) + 1), np.float32)
         if self._explore and request.allowed.any():
             entering[:, :-1] = self._forecaster.chances(tastes)

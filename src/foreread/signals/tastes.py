@@ -19,12 +19,14 @@ from foreread.arrays import (
     with_data,
 )
 from foreread.corpus import Corpus, Histories
+from foreread.recent import Recent
 from foreread.signals.readership import LONG_TERM, SHORT_TERM, Readership, interest
 from foreread.signals.texts import Texts
 
 _NEIGHBOURS = 21  # the weights are made for this many, so tuning `h` for `cct` leaves it alone
 _CO_READERS = 50
 _COLLABORATORS = 10
+_REMEMBERED = 8  # readers
 
 
 class Tastes:
@@ -109,3 +111,15 @@ class Tastes:
         weights = closest.data**power
         # The constant keeps a faint overlap faint.
         return with_data(closest, weights / (row_totals(weights, closest.indptr) + 0.1))
+
+
+def tastes_of(corpus: Corpus, readers: Histories) -> Tastes:
+    """One reader's are kept for a while, since a page or a digest asks several things about them."""
+    if len(readers) != 1:
+        return Tastes(corpus, readers)
+    key = readers.names[0], readers.papers.tobytes(), readers.days.tobytes()
+    return corpus.derived(_memory).get(key, lambda: Tastes(corpus, readers))
+
+
+def _memory(corpus: Corpus) -> Recent:
+    return Recent(_REMEMBERED)

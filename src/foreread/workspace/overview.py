@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from foreread.answers import branches, groups
 from foreread.answers.branches import Outline, TreeView
@@ -14,7 +13,9 @@ from foreread.answers.groups import Circle, Lab
 from foreread.answers.shares import Named, greatest, named, reader_shares
 from foreread.corpus import Corpus
 from foreread.digest.digest import compose
+from foreread.recent import Recent
 from foreread.records import DEFAULT_READER
+from foreread.results import Recommendations
 from foreread.store.catalogue import papers_revision
 from foreread.store.consent import Consent
 from foreread.store.histories import reads_revision
@@ -28,8 +29,15 @@ from foreread.workspace.start import StartWorkspace
 T = TypeVar("T")
 
 _REMEMBERED = 256
+_GLANCE, _MAIN_CONCEPTS = 3, 20
 _RECENT = timedelta(days=31)
 _NOT_FILES = ("save", "read")  # the sources of feedback
+
+
+class Morning(NamedTuple):
+    listed: Recommendations
+    glance: Glance  # the first concepts of the forecast
+    main_concepts: list[Named]  # those that most of the reader's papers are on
 
 
 class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
@@ -50,10 +58,7 @@ class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
         revisions = papers_revision(self.database), reads_revision(self.database)
         feedback = [steer.id for steer in steers_of(self.database, [reader])]
         key = ask, repr((reader, options, revisions, feedback, self.settings))
-        answers: list[T] = self._latest.corpus.derived(_memory)(key)
-        if not answers:
-            answers.append(ask(reader, **options))
-        return answers[0]
+        return self._latest.corpus.derived(_memory).get(key, lambda: ask(reader, **options))
 
     def has_reads(self, reader: str = DEFAULT_READER) -> bool:
         return bool(self.database.value("SELECT 1 FROM reads WHERE reader = ?", self._reader_key(reader)))
@@ -90,11 +95,15 @@ class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
         """The ids of the reader's papers on a concept or beneath it."""
         return branches.held_on(self._view([reader]), concept)
 
-    def main_concepts(self, reader: str = DEFAULT_READER, *, top: int = 20) -> list[Named]:
-        """Those that most of the reader's papers are on."""
+    def morning(self, reader: str = DEFAULT_READER, **options: Any) -> Morning:
+        """A list with what stands beside it on the first page. Takes the options of `recommend`."""
         view = self._view([reader])
         shares = reader_shares(view.corpus.carries, view.readers)[0]
-        return [named(view.corpus, concept) for concept in greatest(shares, top)]
+        return Morning(
+            self.recommend(reader, **options),
+            glances(view, _GLANCE).get(reader, []),
+            [named(view.corpus, concept) for concept in greatest(shares, _MAIN_CONCEPTS)],
+        )
 
     def tree_view(
         self,
@@ -109,10 +118,6 @@ class OverviewWorkspace(StartWorkspace, DigestWorkspace, AccountWorkspace):
         `back` shows it as it was that many periods of their history ago.
         """
         return branches.tree_view(self._view([reader]), concept, leaves, back)
-
-    def glance(self, reader: str = DEFAULT_READER, *, top: int = 3) -> Glance:
-        """The first concepts of the reader's forecast."""
-        return glances(self._view([reader]), top).get(reader, [])
 
     def circle(self, reader: str = DEFAULT_READER) -> Circle:
         """The reader's neighbours, with what each of them reads."""
@@ -131,9 +136,8 @@ def _consent(corpus: Corpus) -> Consent:
     return Consent()
 
 
-def _memory(corpus: Corpus) -> Callable[[object], list[Any]]:
-    """A place for each of the latest questions' answers."""
-    return lru_cache(_REMEMBERED)(lambda _: [])
+def _memory(corpus: Corpus) -> Recent:
+    return Recent(_REMEMBERED)
 
 
 def _labs(corpus: Corpus) -> dict[object, Lab | None]:

@@ -34,8 +34,8 @@ def for_you(request: Request, visitor: Visiting, filters: Annotated[Filters, Que
     workspace, reader = visitor.workspace, visitor.reader
     if not (visitor.has_reads or workspace.steering(reader)):
         return redirect("/welcome")
-    listed = visitor.ask(
-        workspace.recommend,
+    listed, glance, main_concepts = visitor.ask(
+        workspace.morning,
         top=filters.top,
         explore=filters.explore,
         since=date.today() - timedelta(filters.days) if filters.days else None,
@@ -44,7 +44,7 @@ def for_you(request: Request, visitor: Visiting, filters: Annotated[Filters, Que
         collection=filters.collection or None,
     )
     chosen = [workspace.concept(filters.topic)] if filters.topic else []
-    topics = {topic.id: topic.label for topic in workspace.main_concepts(reader) + chosen}
+    topics = {topic.id: topic.label for topic in main_concepts + chosen}
     settings, sources = workspace.settings, workspace.sources(reader)
     usual = 0 if filters.like or filters.collection else settings.explore
     top = filters.top or settings.top
@@ -61,7 +61,7 @@ def for_you(request: Request, visitor: Visiting, filters: Annotated[Filters, Que
         sources=sources,
         due=any(map(_is_due, sources)),
         ages=AGES,
-        glance=[] if filters.like else visitor.ask(workspace.glance),
+        glance=[] if filters.like else glance,
         longer=min(top + settings.top, LONGEST_LIST) if len(listed.papers) == top < LONGEST_LIST else None,
         today=date.today(),
     )
