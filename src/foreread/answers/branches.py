@@ -1,7 +1,7 @@
 """One reader's tree, cut down to what a picture can show, with its history and a concept's papers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 
@@ -80,7 +80,7 @@ def tree_view(view: View, concept_name: str | None, leaves: int, back: int) -> T
         concept if concept == _TOP or interest[children[concept]].any() else _parent(corpus.taxonomy, concept)
     )
     drawn, cut = _worth_drawing(corpus, root, interest, leaves)
-    lead = (theirs - mine) * [not children[it] for it in range(len(mine))]
+    lead = (theirs - mine) * corpus.derived(_leaves)
     ahead = [Branch(named(corpus, it), float(mine[it]), float(theirs[it])) for it in greatest(lead, _LISTED)]
     opened = None
     if concept != _TOP:
@@ -90,7 +90,8 @@ def tree_view(view: View, concept_name: str | None, leaves: int, back: int) -> T
     days = reader.likely_days(corpus.catalogue.published)
     periods = _periods(days[days != UNDATED])
     if back and periods:
-        mine, theirs = shares(corpus.as_of(periods[max(len(periods) - 1 - back, 0)].end))
+        few = replace(corpus, histories=community)  # everybody's past would take far longer to work out
+        mine, theirs = shares(few.as_of(periods[max(len(periods) - 1 - back, 0)].end))
 
     def branch(at: int) -> Branch:
         below = [branch(child) for child in sorted(drawn & {*children[at]}, key=lambda it: -interest[it])]
@@ -146,6 +147,11 @@ def _children(taxonomy: Taxonomy) -> dict[int, list[int]]:
     for concept in range(len(taxonomy)):
         children[_parent(taxonomy, concept)].append(concept)
     return children
+
+
+def _leaves(corpus: Corpus) -> Mask:
+    children = _children(corpus.taxonomy)
+    return np.array([not children[concept] for concept in range(len(corpus.taxonomy))])
 
 
 def _worth_drawing(corpus: Corpus, root: int, interest: Floats, leaves: int) -> tuple[set[int], bool]:

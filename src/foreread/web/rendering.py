@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from foreread import formats
+from foreread.answers.branches import Outline
 from foreread.answers.shares import Named
 from foreread.records import Entry, Paper, shown_name
 from foreread.results import Recommendation
@@ -84,6 +85,12 @@ def _concept_link(concept: Named, classes: str = "concept") -> Markup:
     """A page may hold hundreds."""
     address = link("/tree", concept=concept.id)
     return Markup('<a class="{}" href="{}">{}</a>').format(classes, address, concept.label)
+
+
+@lru_cache(maxsize=1)
+def _picker(areas: Outline) -> Markup:
+    """Nearly the whole taxonomy, and the same for everybody."""
+    return Markup(_templates.get_template("picker.html").render(areas=areas))
 
 
 def _static(name: str) -> str:
@@ -159,6 +166,7 @@ _templates.filters |= {
     "counted": _counted,
     "day": _day,
     "percent": _percent,
+    "picker": _picker,
     "reader_link": _reader_link,
     "reader_name": _reader_name,
     "with_code": _with_code,

@@ -39,6 +39,7 @@ def serve(
         access_log=False,
         log_level="warning",
         server_header=False,
+        http="h11",  # the other parser, if it is installed, puts no limit on headers
         ws="none",
         timeout_graceful_shutdown=3,
     )
