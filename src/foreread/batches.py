@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, islice
 from operator import call
@@ -21,6 +21,8 @@ _CELLS_IN_A_BATCH = 2_000_000  # keeps a batch's readers × papers arrays small
 _LARGEST_BATCH = 256
 _BATCHES_A_CORE = 4  # under way at once; more would only pile up results
 _thread = threading.local()
+_limiting = threading.Lock()
+_limits: list[Any] = []
 
 
 def batch_size(width: int) -> int:
@@ -52,7 +54,9 @@ def in_turn(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterato
 def on_cores(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
     parts = iter(parts)
     # The first batch runs alone, so that whatever the work derives on first use is derived once.
-    yield from in_turn(work, shared, islice(parts, 1))
+    with one_blas_thread():  # a batch's products are small, and idle threads spin on long after each
+        first = [work(shared, part) for part in islice(parts, 1)]
+    yield from first
     yield from at_once(partial(work, shared), parts)
 
 
@@ -71,8 +75,16 @@ def at_once(work: Callable[[P], T], parts: Iterable[P]) -> Iterator[T]:
         pool.shutdown(cancel_futures=True)
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
-    return _blas().limit(limits=1)  # type: ignore[no-any-return]
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit holds for the whole process, so the last thread to leave lifts it."""
+    with _limiting:
+        _limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limiting:
+            _limits.pop().restore_original_limits()
 
 
 @cache
