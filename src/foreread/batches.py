@@ -48,15 +48,16 @@ def tracked(results: Iterator[T], label: str, total: int) -> Iterator[T]:
 
 def in_turn(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
     """`work(shared, part)` for each part, in order. `on_cores` and a `Cluster` do the same in parallel."""
-    return (work(shared, part) for part in parts)
+    for part in parts:
+        with one_blas_thread():
+            result = work(shared, part)
+        yield result
 
 
 def on_cores(work: Callable[[S, P], T], shared: S, parts: Iterable[P]) -> Iterator[T]:
     parts = iter(parts)
     # The first batch runs alone, so that whatever the work derives on first use is derived once.
-    with one_blas_thread():  # a batch's products are small, and idle threads spin on long after each
-        first = [work(shared, part) for part in islice(parts, 1)]
-    yield from first
+    yield from in_turn(work, shared, islice(parts, 1))
     yield from at_once(partial(work, shared), parts)
 
 
@@ -65,7 +66,7 @@ def at_once(work: Callable[[P], T], parts: Iterable[P]) -> Iterator[T]:
     parts = iter(parts)
     firsts = list(islice(parts, 2))
     if len(firsts) < 2 or cores() == 1:
-        yield from map(work, chain(firsts, parts))
+        yield from in_turn(call, work, chain(firsts, parts))
         return
     ahead, pool = _BATCHES_A_CORE * cores(), ThreadPoolExecutor(cores(), initializer=as_one_of_many)
     try:
@@ -77,7 +78,10 @@ def at_once(work: Callable[[P], T], parts: Iterable[P]) -> Iterator[T]:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit holds for the whole process, so the last thread to leave lifts it."""
+    """More threads would add up in another order on each machine, and spin on long after small products.
+
+    The limit holds for the whole process, so the last thread to leave lifts it.
+    """
     with _limiting:
         _limits.append(_blas().limit(limits=1))
     try:

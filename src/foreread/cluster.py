@@ -18,7 +18,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from foreread.batches import as_one_of_many, cores, in_order
+from foreread.batches import as_one_of_many, cores, in_order, one_blas_thread
 from foreread.corpus import Corpus
 from foreread.errors import ForereadError, InvalidValueError
 
@@ -173,6 +173,7 @@ _held: dict[str, Any] = {}
 _fetching = threading.RLock()
 
 
+@one_blas_thread()
 def _run(name: str, batch: bytes) -> Any:
     work, part = pickle.loads(zlib.decompress(batch))
     as_one_of_many()

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from foreread.arrays import NOTHING, Ints, Mask, ones_at, rows_of
+from foreread.batches import one_blas_thread
 from foreread.corpus.catalogue import Catalogue, Content
 from foreread.corpus.days import NEVER, day_of, last_of
 from foreread.corpus.histories import Histories
@@ -46,7 +47,8 @@ class Corpus:
     def derived(self, build: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`build(self, *arguments)`, made once and shared by every model that asks for it."""
         if (build, arguments) not in self._derived:
-            self._derived[build, arguments] = build(self, *arguments)
+            with one_blas_thread():
+                self._derived[build, arguments] = build(self, *arguments)
         return self._derived[build, arguments]  # type: ignore[no-any-return]
 
     def forget(self) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from foreread.arrays import ROWS_AT_ONCE, Floats, Ints, Mask, unit_rows, unit_sparse_rows, with_data
-from foreread.batches import one_blas_thread
 from foreread.corpus import Corpus
 from foreread.signals.vectors import Vectors
 
@@ -25,9 +24,7 @@ class Texts:
             sample = np.vstack([sample, corpus.catalogue.concept_vectors.astype(np.float32)])
         self._mean = sample.sum(axis=0) / (len(sample) + 1)
         sample -= self._mean
-        covariance = sample.T @ sample
-        with one_blas_thread():  # on a busy machine, more threads wait on each other for seconds
-            variances, axes = np.linalg.eigh(covariance)
+        variances, axes = np.linalg.eigh(sample.T @ sample)
         if len(sample) > _DIMENSIONS:
             variances, axes = variances[-_DIMENSIONS:], axes[:, -_DIMENSIONS:]
         # With this whitening, a dot product with a reader's mean is what ridge regression of their papers
