@@ -84,11 +84,20 @@ def one_blas_thread() -> Iterator[None]:
     """
     with _limiting:
         _limits.append(_blas().limit(limits=1))
+        _cede_control()
     try:
         yield
     finally:
         with _limiting:
             _limits.pop().restore_original_limits()
+            _cede_control()
+
+
+def _cede_control() -> None:
+    """Otherwise threadpoolctl ignores every other thread that sets a limit on OpenBLAS."""
+    from threadpoolctl import OpenBLASController
+
+    OpenBLASController.clear_controlling_thread()
 
 
 @cache

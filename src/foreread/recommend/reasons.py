@@ -103,7 +103,7 @@ class Reasons:
         lifts = []
         for candidates, weights in self._parts:
             listed, total = candidates.items != NOTHING, np.zeros(candidates.items.shape, np.float32)
-            if present := candidates.signals.keys() & signals:
+            if present := [name for name in signals if name in candidates.signals]:
                 total += sum(weights[name] * candidates.signals[name] for name in present)
                 total -= (
                     total.sum(axis=1, where=listed, keepdims=True)
