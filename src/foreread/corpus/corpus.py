@@ -11,6 +11,7 @@ from scipy import sparse
 
 from foreread.arrays import NOTHING, Ints, Mask, ones_at, rows_of
 from foreread.batches import one_blas_thread
+from foreread.classify.classifier import CONCEPTS_A_PAPER
 from foreread.corpus.catalogue import Catalogue, Content
 from foreread.corpus.days import NEVER, day_of, last_of
 from foreread.corpus.histories import Histories
@@ -83,9 +84,9 @@ class Corpus:
 
     @cached_property
     def concept_table(self) -> Ints:
-        """Papers × their three concepts, padded with NOTHING."""
+        """Papers × their concepts, padded with NOTHING."""
         carries, papers = self.carries, rows_of(self.carries.indptr)
-        table = np.full((len(self.catalogue), 3), NOTHING, np.int32)
+        table = np.full((len(self.catalogue), CONCEPTS_A_PAPER), NOTHING, np.int32)
         table[papers, np.arange(carries.nnz) - carries.indptr[papers]] = carries.indices
         return table
 

@@ -10,6 +10,7 @@ from foreread.evaluate.compare import MethodResult, Trial, summarise
 from foreread.evaluate.metrics import future_map_ceiling
 from foreread.evaluate.protocols import Window
 from foreread.evaluate.sweeps import SweepPoint, sweep
+from foreread.scratch import write_whole
 from foreread.settings import Settings
 
 
@@ -41,7 +42,7 @@ class Evaluation:
 
         file = Path(path).expanduser()
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(report(self), encoding="utf-8")
+        write_whole(file, report(self).encode())
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write `splits.csv`, `candidates.csv`, `readers.csv` and `lists.csv`."""

@@ -5,8 +5,8 @@ import socket
 from collections.abc import Callable
 
 import uvicorn
-from threadpoolctl import threadpool_limits
 
+from foreread.batches import one_blas_thread
 from foreread.errors import ForereadError
 from foreread.records import DEFAULT_READER
 from foreread.store import readers
@@ -45,8 +45,8 @@ def serve(
     )
     with _listening(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
         on_start(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        threadpool_limits(1, "blas")  # the cores are for answering several requests at once
-        uvicorn.Server(config).run([listener])
+        with one_blas_thread():  # the cores are for answering several requests at once
+            uvicorn.Server(config).run([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:
